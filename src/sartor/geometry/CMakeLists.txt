@@ -1,0 +1,1 @@
+sartor_library(geometry SOURCES mesh.cpp weld.cpp PUBLIC Sartor::core)

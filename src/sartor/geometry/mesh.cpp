@@ -1,0 +1,51 @@
+#include "sartor/geometry/mesh.hpp"
+
+namespace sartor {
+
+Box bounds(std::span<const Vec3> points) {
+  Box box;
+  for (const Vec3 point : points) box.include(point);
+  return box;
+}
+
+float area(const Surface& surface) {
+  double sum = 0;
+  for (const Triangle& t : surface.triangles) sum += length(area_normal(surface.positions, t));
+  return static_cast<float>(sum / 2);
+}
+
+std::vector<float> vertex_areas(const Surface& surface) {
+  std::vector<float> areas(surface.positions.size());
+  for (const Triangle& t : surface.triangles) {
+    const float third = length(area_normal(surface.positions, t)) / 6;
+    for (const int vertex : t) areas[vertex] += third;
+  }
+  return areas;
+}
+
+std::vector<Vec3> vertex_normals(std::span<const Vec3> positions, std::span<const Triangle> triangles) {
+  std::vector<Vec3> normals(positions.size());
+  for (const Triangle& t : triangles) {
+    const Vec3 normal = area_normal(positions, t);
+    for (const int vertex : t) normals[vertex] += normal;
+  }
+  for (Vec3& normal : normals) normal = normalize(normal);
+  return normals;
+}
+
+void transform(Mesh& mesh, const Affine& map) {
+  for (Vec3& position : mesh.positions) position = map * position;
+  const Mat3 normal_map = transpose(inverse(map.linear));
+  for (Vec3& normal : mesh.normals) normal = normalize(normal_map * normal);
+  if (determinant(map.linear) < 0) {
+    for (Triangle& t : mesh.triangles) std::swap(t[1], t[2]);
+  }
+}
+
+void append(Surface& surface, const Surface& more) {
+  const int offset = static_cast<int>(surface.positions.size());
+  surface.positions.insert(surface.positions.end(), more.positions.begin(), more.positions.end());
+  for (const Triangle& t : more.triangles) surface.triangles.push_back({t[0] + offset, t[1] + offset, t[2] + offset});
+}
+
+}  // namespace sartor

@@ -1,0 +1,50 @@
+// Triangle meshes, and what follows directly from their vertices.
+#pragma once
+
+#include <array>
+#include <span>
+#include <vector>
+
+#include "sartor/core/transform.hpp"
+
+namespace sartor {
+
+// Counter-clockwise seen from outside.
+using Triangle = std::array<int, 3>;
+
+// Geometry alone, with vertices shared wherever the surface is joined.
+struct Surface {
+  std::vector<Vec3> positions;
+  std::vector<Triangle> triangles;
+};
+
+// A mesh as files hold it: a vertex is repeated where its normal or UV differs between faces.
+struct Mesh : Surface {
+  std::vector<Vec3> normals;   // One a vertex, or none.
+  std::vector<Vec2> uvs;       // One a vertex, or none. The origin is the picture's top left.
+  std::vector<Vec4> colours;   // One a vertex, or none. Linear RGBA.
+  std::vector<int> materials;  // One a triangle, into the scene's materials; -1 for the default one.
+};
+
+// Twice the triangle's area in length.
+inline Vec3 area_normal(std::span<const Vec3> positions, const Triangle& t) {
+  return cross(positions[t[1]] - positions[t[0]], positions[t[2]] - positions[t[0]]);
+}
+
+template <class Value>
+Value interpolate(const std::vector<Value>& values, const Triangle& t, Vec3 barycentric) {
+  return values[t[0]] * barycentric.x + values[t[1]] * barycentric.y + values[t[2]] * barycentric.z;
+}
+
+Box bounds(std::span<const Vec3> points);
+float area(const Surface& surface);
+// A third of the area of the triangles round each vertex.
+std::vector<float> vertex_areas(const Surface& surface);
+// Unit normals, weighted by area. Zero at a vertex with no triangle.
+std::vector<Vec3> vertex_normals(std::span<const Vec3> positions, std::span<const Triangle> triangles);
+
+// Moves positions and normals; a mirror also reverses the triangles.
+void transform(Mesh& mesh, const Affine& map);
+void append(Surface& surface, const Surface& more);
+
+}  // namespace sartor

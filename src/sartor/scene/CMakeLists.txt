@@ -1,0 +1,3 @@
+add_library(sartor_scene INTERFACE)
+add_library(Sartor::scene ALIAS sartor_scene)
+target_link_libraries(sartor_scene INTERFACE Sartor::body)

@@ -1,0 +1,19 @@
+// What a model file holds, and what every later step takes and gives.
+#pragma once
+
+#include "sartor/body/body.hpp"
+#include "sartor/scene/material.hpp"
+
+namespace sartor {
+
+// Any model is a body here: a garment's file has parts and no skeleton, a motion's a skeleton and no parts.
+// Dressing appends the garments to the parts.
+struct Scene {
+  std::string origin;  // The file or built-in name that it came from, for messages.
+  Body body;
+  std::vector<Material> materials;
+  // The file as it was read. Only io/ sees inside, and saves it again with our changes, so that the rest survives.
+  std::shared_ptr<const SourceDocument> document;
+};
+
+}  // namespace sartor

@@ -1,0 +1,19 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+add_library(sartor_test_support STATIC support/files.cpp)
+target_include_directories(sartor_test_support PUBLIC .)
+target_compile_definitions(sartor_test_support PRIVATE SARTOR_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(sartor_test_support PUBLIC Sartor::core GTest::gtest_main GTest::gmock)
+
+# Declares the program <name>_tests.
+function(sartor_tests name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINK")
+  add_executable(${name}_tests ${arg_SOURCES})
+  target_link_libraries(${name}_tests PRIVATE sartor_test_support ${arg_LINK})
+  gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST)
+endfunction()
+
+foreach(folder core geometry body garment fit cloth render bake io builtin jobs)
+  add_subdirectory(${folder})
+endforeach()
