@@ -7,7 +7,7 @@
 
 #include <xsimd/xsimd.hpp>
 
-#include "sartor/core/vector.hpp"
+#include "sartor/core/scalar_lane.hpp"
 
 namespace sartor {
 
@@ -18,27 +18,6 @@ inline constexpr int width = sizeof(Lane) / sizeof(float);
 
 template <class Lane>
 concept Wide = width<Lane> > 1;
-
-using std::abs;
-using std::floor;
-using std::sqrt;
-
-// These compile to one instruction, which std::min and std::max, returning references, often do not.
-SARTOR_INLINE float min(float a, float b) { return a < b ? a : b; }
-SARTOR_INLINE float max(float a, float b) { return a > b ? a : b; }
-SARTOR_INLINE float select(bool mask, float a, float b) { return mask ? a : b; }
-SARTOR_INLINE bool any(bool mask) { return mask; }
-SARTOR_INLINE bool all(bool mask) { return mask; }
-
-template <class Lane>
-SARTOR_INLINE Lane clamp(Lane value, std::type_identity_t<Lane> low, std::type_identity_t<Lane> high) {
-  return min(max(value, low), high);
-}
-
-template <class Mask, class Lane>
-SARTOR_INLINE Vector3<Lane> select(Mask mask, Vector3<Lane> a, Vector3<Lane> b) {
-  return {select(mask, a.x, b.x), select(mask, a.y, b.y), select(mask, a.z, b.z)};
-}
 
 template <class Lane>
 SARTOR_INLINE Vector3<Lane> broadcast(Vec3 v) {
@@ -191,6 +170,18 @@ SARTOR_INLINE Vector4<Lane> gather(const Vec4* values, const int* indices) {
     return detail::transpose<Lane>(detail::load_rows<width<Lane>>(values, indices));
   } else {
     return values[*indices];
+  }
+}
+
+// The same with the indices in a lane, where they are exact up to 2^24.
+template <class Lane>
+SARTOR_INLINE Vector4<Lane> gather_at(const Vec4* values, Lane indices) {
+  if constexpr (Wide<Lane>) {
+    int whole[width<Lane>];
+    xsimd::to_int(indices).store_unaligned(whole);
+    return gather<Lane>(values, whole);
+  } else {
+    return values[static_cast<int>(indices)];
   }
 }
 
