@@ -1,0 +1,183 @@
+#include "sartor/render/framing.hpp"
+
+namespace sartor {
+namespace {
+
+// The share of the way from the picture's centre to its edges that the figure may reach.
+constexpr float still_fill = 0.88F, video_fill = 0.88F;
+// How far ahead and behind the camera looks to decide where to aim, and how much to take in.
+constexpr float pan_seconds = 0.7F, zoom_seconds = 1.2F;
+
+// Each gives two extremes: the axes, and the diagonals of a cube and its faces.
+constexpr std::array<Vec3, 13> outline_axes{{{1, 0, 0},
+                                             {0, 1, 0},
+                                             {0, 0, 1},
+                                             {1, 1, 0},
+                                             {1, -1, 0},
+                                             {1, 0, 1},
+                                             {1, 0, -1},
+                                             {0, 1, 1},
+                                             {0, 1, -1},
+                                             {1, 1, 1},
+                                             {1, 1, -1},
+                                             {1, -1, 1},
+                                             {1, -1, -1}}};
+
+std::vector<Vec3> extremes_of(std::span<const Vec3> points) {
+  std::vector<Vec3> extremes;
+  for (const Vec3 axis : outline_axes) {
+    Vec3 least = points[0], most = points[0];
+    float low = infinity, high = -infinity;
+    for (const Vec3 point : points) {
+      const float along = dot(point, axis);
+      if (along < low) low = along, least = point;
+      if (along > high) high = along, most = point;
+    }
+    extremes.insert(extremes.end(), {least, most});
+  }
+  return extremes;
+}
+
+Camera camera_at(Vec3 target, float distance, const Lens& lens) {
+  const Vec3 backward = direction_at(lens.azimuth, lens.elevation);
+  return {target + backward * distance, upright_axes(backward)};
+}
+
+// How far from `target` a camera that looks at it must be to show every point.
+float distance_to_show(std::span<const Vec3> points, Vec3 target, const Lens& lens, float fill) {
+  const Camera camera = camera_at(target, 0, lens);
+  const Mat3 camera_from_world = transpose(camera.world_from_camera);
+  const float slope = std::tan(camera.field_of_view / 2) * fill;
+  float distance = 1e-9F;
+  for (const Vec3 point : points) {
+    const Vec3 p = camera_from_world * (point - target);
+    distance = std::max(distance, p.z + std::max(std::abs(p.x) / lens.aspect, std::abs(p.y)) / slope);
+  }
+  return distance;
+}
+
+// Under a raised cosine that reaches `reach` frames each way, with the ends held.
+template <class Value>
+std::vector<Value> smoothed(const std::vector<Value>& values, int reach) {
+  const int count = static_cast<int>(values.size());
+  std::vector<Value> result(count);
+  for (int offset = -reach; offset <= reach; ++offset) {
+    const float weight = (1 + std::cos(pi * offset / (reach + 1))) / (2 * (reach + 1));
+    for (int at = 0; at < count; ++at) result[at] += values[std::clamp(at + offset, 0, count - 1)] * weight;
+  }
+  return result;
+}
+
+// A smooth curve that is nowhere below `values`, since each mean is over maxima that include the value at its centre.
+std::vector<float> envelope(const std::vector<float>& values, int reach) {
+  const int count = static_cast<int>(values.size());
+  std::vector<float> peaks(count);
+  for (int at = 0; at < count; ++at) {
+    peaks[at] =
+        *std::max_element(values.begin() + std::max(at - reach, 0), values.begin() + std::min(at + reach + 1, count));
+  }
+  return smoothed(peaks, reach);
+}
+
+}  // namespace
+
+Outline outline_of(const Body& body, std::span<const std::vector<Vec3>> part_positions) {
+  std::vector<Vec3> points, rest;
+  std::vector<float> areas;
+  for (int part = 0; part < body.parts.size(); ++part) {
+    const Mesh& mesh = body.parts[part].mesh;
+    std::vector<float> own(mesh.positions.size(), -1);  // Stray vertices stay negative.
+    for (const Triangle& triangle : mesh.triangles) {
+      const float area = length(area_normal(mesh.positions, triangle));
+      for (const int vertex : triangle) own[vertex] = std::max(own[vertex], 0.0F) + area;
+    }
+    for (int vertex = 0; vertex < own.size(); ++vertex) {
+      if (own[vertex] < 0) continue;
+      points.push_back(part_positions[part][vertex]);
+      rest.push_back(mesh.positions[vertex]);
+      areas.push_back(own[vertex] + 1e-30F);
+    }
+  }
+  const auto mean = [&](const auto& value_at) {
+    Vector3<double> sum;
+    double total = 0;
+    for (int at = 0; at < points.size(); ++at) {
+      const Vec3 value = value_at(at);
+      sum += Vector3<double>{value.x, value.y, value.z} * double{areas[at]}, total += areas[at];
+    }
+    sum = sum / total;
+    return Vec3{static_cast<float>(sum.x), static_cast<float>(sum.y), static_cast<float>(sum.z)};
+  };
+  const Vec3 middle = mean([&](int at) { return points[at]; }), rest_middle = mean([&](int at) { return rest[at]; });
+  // From what was the right half to what was the left: this needs no names of bones.
+  const Vec3 left = mean([&](int at) { return (points[at] - middle) * (rest[at].x > rest_middle.x ? 1.0F : -1.0F); });
+  const Vec3 variance = mean([&](int at) { return (points[at] - middle) * (points[at] - middle); });
+  return {extremes_of(points), middle, cross(normalize(left), {0, 1, 0}), std::sqrt(variance.x + variance.z)};
+}
+
+float prevailing_front(std::span<const Outline> motion) {
+  Vec3 sum = motion[0].front * (0.15F * motion.size());
+  for (const Outline& outline : motion) sum += outline.front;
+  return std::atan2(sum.x, sum.z);
+}
+
+float floor_under(std::span<const Outline> motion) {
+  std::vector<float> lows;
+  for (const Outline& outline : motion) lows.push_back(bounds(outline.extremes).low.y);
+  const auto quartile = lows.begin() + static_cast<int>(lows.size()) / 4;
+  std::ranges::nth_element(lows, quartile);
+  return *quartile;
+}
+
+// Perspective shifts the middle of what is seen, so the aim is corrected a few times.
+Camera frame_points(std::span<const Vec3> points, const Lens& lens) {
+  Vec3 target = bounds(points).centre();
+  for (int round = 0; round < 3; ++round) {
+    const float distance = distance_to_show(points, target, lens, still_fill);
+    const Camera camera = camera_at(target, distance, lens);
+    Box seen;
+    for (const Vec3 point : points) {
+      const Vec3 p = transpose(camera.world_from_camera) * (point - camera.position);
+      seen.include(Vec3{p.x, p.y, 0} * (distance / std::max(-p.z, 1e-3F * distance)));
+    }
+    target += camera.world_from_camera * seen.centre();
+  }
+  return camera_at(target, distance_to_show(points, target, lens, still_fill), lens);
+}
+
+std::vector<Camera> follow(std::span<const Outline> motion, const Shot& shot) {
+  const int count = static_cast<int>(motion.size());
+  const auto frames_in = [&](float seconds) { return static_cast<int>(seconds * shot.fps); };
+  const auto lens_at = [&](int frame) {
+    Lens lens = shot.lens;
+    if (shot.turntable) lens.azimuth += 2 * pi * frame / count;
+    return lens;
+  };
+  std::vector<Vec3> targets;
+  std::vector<float> tops;
+  for (const Outline& outline : motion) {
+    targets.push_back(outline.middle);
+    tops.push_back(bounds(outline.extremes).high.y);
+  }
+  targets = smoothed(targets, frames_in(pan_seconds));
+  tops = envelope(tops, frames_in(zoom_seconds));
+
+  std::vector<float> distances;
+  for (int frame = 0; frame < count; ++frame) {
+    const Vec3 middle = motion[frame].middle;
+    const Vec3 aside = camera_at({}, 0, lens_at(frame)).world_from_camera.x * shot.room;
+    std::vector<Vec3> points = motion[frame].extremes;
+    points.insert(points.end(), {middle - aside, middle + aside, {middle.x, shot.floor_height, middle.z}});
+    targets[frame].y = mix(shot.floor_height, tops[frame], 0.48F);
+    distances.push_back(distance_to_show(points, targets[frame], lens_at(frame), video_fill));
+  }
+  if (shot.turntable) distances.assign(count, std::ranges::max(distances));
+  distances = envelope(distances, frames_in(zoom_seconds));
+
+  std::vector<Camera> cameras(count);
+  for (int frame = 0; frame < count; ++frame)
+    cameras[frame] = camera_at(targets[frame], distances[frame], lens_at(frame));
+  return cameras;
+}
+
+}  // namespace sartor
