@@ -1,0 +1,24 @@
+find_package(assimp REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(PNG REQUIRED)
+# Not every distribution gives TurboJPEG a CMake package.
+find_path(TURBOJPEG_INCLUDE_DIR turbojpeg.h REQUIRED)
+find_library(TURBOJPEG_LIBRARY turbojpeg REQUIRED)
+
+sartor_library(io
+  SOURCES
+    assimp.cpp
+    assimp_material.cpp
+    bvh.cpp
+    file.cpp
+    gltf/document.cpp
+    gltf/material.cpp
+    gltf/read.cpp
+    image.cpp
+    node_tree.cpp
+    obj.cpp
+    ply.cpp
+    scene_file.cpp
+  PUBLIC Sartor::scene
+  PRIVATE assimp::assimp nlohmann_json::nlohmann_json PNG::PNG ${TURBOJPEG_LIBRARY})
+target_include_directories(sartor_io SYSTEM PRIVATE ${TURBOJPEG_INCLUDE_DIR})
