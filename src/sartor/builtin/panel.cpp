@@ -1,0 +1,174 @@
+#include "sartor/builtin/panel.hpp"
+
+#include "sartor/geometry/weld.hpp"
+
+namespace sartor::builtin {
+namespace {
+
+// Fills the strip between two rows of vertices, always taking the shorter diagonal.
+void zip(Surface& surface, int low, int high, int end) {
+  const int last_low = high - 1, last_high = end - 1;
+  const std::vector<Vec3>& p = surface.positions;
+  while (low < last_low || high < last_high) {
+    if (high == last_high || (low < last_low && distance(p[low + 1], p[high]) < distance(p[low], p[high + 1]))) {
+      surface.triangles.push_back({low, low + 1, high});
+      ++low;
+    } else {
+      surface.triangles.push_back({low, high + 1, high});
+      ++high;
+    }
+  }
+}
+
+// `starts` has each row's first vertex, and then the count of them all.
+std::vector<int> outline_of(const std::vector<int>& starts) {
+  const int last_row = starts.size() - 2;
+  std::vector<int> outline;
+  for (int v = 0; v < starts[1]; ++v) outline.push_back(v);
+  for (int row = 1; row < last_row; ++row) outline.push_back(starts[row + 1] - 1);
+  for (int v = starts.back() - 1; v >= starts[last_row]; --v) outline.push_back(v);
+  for (int row = last_row - 1; row > 0; --row) outline.push_back(starts[row]);
+  return outline;
+}
+
+// A first draft, as for a cone: each row is an arc of its own length, as curved as the panel's flare demands.
+std::vector<Vec2> draft(const std::vector<Row>& rows) {
+  const int last = rows.size() - 1;
+  std::vector<float> widths, depths;
+  std::vector<Vec3> spine;
+  for (const Row& row : rows) {
+    widths.push_back(length_of(row));
+    spine.push_back((row[row.size() / 2] + row[(row.size() - 1) / 2]) / 2);
+    depths.push_back(-length_of(spine));
+  }
+  std::vector<Vec2> flat;
+  for (int r = 0; r <= last; ++r) {
+    const int below = std::max(r - 3, 0), above = std::min(r + 3, last);
+    const float sweep = (widths[below] - widths[above]) / (depths[below] - depths[above]);
+    const int stitches = rows[r].size() - 1;
+    for (int k = 0; k <= stitches; ++k) {
+      const float across = float(k) / stitches - 0.5F, half_turn = across * sweep / 2;
+      const float chord = across * widths[r] * (half_turn == 0 ? 1 : std::sin(half_turn) / half_turn);
+      flat.push_back({chord * std::cos(half_turn), depths[r] - chord * std::sin(half_turn)});
+    }
+  }
+  return flat;
+}
+
+// Draws each edge toward its wrapped length, by Gauss and Seidel's method.
+void relax(Panel& panel) {
+  constexpr int passes = 120;
+  struct Edge {
+    int a, b;
+    float length;
+  };
+  std::vector<Edge> edges;
+  // Corner by corner, so that one edge rarely waits for the one before.
+  for (int k = 0; k < 3; ++k) {
+    for (const Triangle& t : panel.wrapped.triangles) {
+      const int a = t[k], b = t[(k + 1) % 3];
+      edges.push_back({a, b, distance(panel.wrapped.positions[a], panel.wrapped.positions[b])});
+    }
+  }
+  for (int pass = 0; pass < passes; ++pass) {
+    const float share = mix(0.6F, 0.1F, float(pass) / passes);
+    for (const Edge& edge : edges) {
+      const Vec2 along = panel.flat[edge.b] - panel.flat[edge.a];
+      const Vec2 pull = along * (share * (1 - edge.length / length(along)));
+      panel.flat[edge.a] = panel.flat[edge.a] + pull;
+      panel.flat[edge.b] = panel.flat[edge.b] - pull;
+    }
+  }
+}
+
+// Outlines that are sewn together run in opposite directions.
+void add_seams(Pattern& pattern, int first, int second) {
+  const Panel &a = pattern.panels[first], &b = pattern.panels[second];
+  const auto place = [](const Panel& panel, int v) { return panel.wrapped.positions[v]; };
+  for (std::size_t i = 0; i < a.outline.size(); ++i) {
+    const int from = a.outline[i], to = a.outline[(i + 1) % a.outline.size()];
+    for (std::size_t j = 0; j < b.outline.size(); ++j) {
+      const int other_to = b.outline[j], other_from = b.outline[(j + 1) % b.outline.size()];
+      if (place(a, from) != place(b, other_from) || place(a, to) != place(b, other_to)) continue;
+      const Seam opened{{first, second}, {{{from}, {other_from}}}};
+      if (pattern.seams.empty() || pattern.seams.back().panels != opened.panels ||
+          pattern.seams.back().vertices[0].back() != from) {
+        pattern.seams.push_back(opened);
+      }
+      pattern.seams.back().vertices[0].push_back(to);
+      pattern.seams.back().vertices[1].push_back(other_to);
+    }
+  }
+}
+
+}  // namespace
+
+float length_of(std::span<const Vec3> line) {
+  float sum = 0;
+  for (std::size_t k = 1; k < line.size(); ++k) sum += distance(line[k - 1], line[k]);
+  return sum;
+}
+
+Row divide(std::span<const Vec3> line, int stitches) {
+  const float step = length_of(line) / stitches;
+  Row row{line.front()};
+  float passed = 0;
+  for (std::size_t k = 1; k < line.size(); ++k) {
+    const float piece = distance(line[k - 1], line[k]);
+    while (row.size() < stitches && row.size() * step < passed + piece) {
+      row.push_back(mix(line[k - 1], line[k], (row.size() * step - passed) / piece));
+    }
+    passed += piece;
+  }
+  row.push_back(line.back());
+  return row;
+}
+
+Row trace(const std::function<Vec3(float)>& curve) {
+  constexpr int samples = 128;
+  std::vector<Vec3> line;
+  for (int k = 0; k <= samples; ++k) line.push_back(curve(float(k) / samples));
+  return divide(line, stitches_in(length_of(line)));
+}
+
+Panel cut_panel(std::string name, const std::vector<Row>& rows, const std::function<int(int row)>& material_above) {
+  Panel panel{std::move(name)};
+  std::vector<int> starts{0};
+  for (const Row& row : rows) {
+    panel.wrapped.positions.insert(panel.wrapped.positions.end(), row.begin(), row.end());
+    starts.push_back(panel.wrapped.positions.size());
+  }
+  for (int row = 0; row + 1 < rows.size(); ++row) {
+    zip(panel.wrapped, starts[row], starts[row + 1], starts[row + 2]);
+    panel.materials.resize(panel.wrapped.triangles.size(), material_above(row));
+  }
+  panel.outline = outline_of(starts);
+  panel.flat = draft(rows);
+  relax(panel);
+  return panel;
+}
+
+Pattern sew(std::vector<Panel> panels) {
+  Pattern pattern{std::move(panels)};
+  for (int second = 0; second < pattern.panels.size(); ++second) {
+    for (int first = 0; first < second; ++first) add_seams(pattern, first, second);
+  }
+  return pattern;
+}
+
+Mesh make_mesh(const Pattern& pattern, float repeat) {
+  Mesh mesh;
+  for (const Panel& panel : pattern.panels) {
+    // Each panel is cut from its own place on the bolt, so that neighbours do not repeat one another.
+    const Vec2 place = Vec2{0.755F, 0.570F} * float(&panel - pattern.panels.data());
+    append(mesh, panel.wrapped);
+    for (const Vec2 point : panel.flat) mesh.uvs.push_back(point / repeat + place);
+    mesh.materials.insert(mesh.materials.end(), panel.materials.begin(), panel.materials.end());
+  }
+  const Welded welded = weld(mesh);
+  const std::vector<Vec3> normals = vertex_normals(welded.surface.positions, welded.surface.triangles);
+  for (const int merged : welded.merged) mesh.normals.push_back(normals[merged]);
+  return mesh;
+}
+
+}  // namespace sartor::builtin
