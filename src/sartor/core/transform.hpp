@@ -8,6 +8,8 @@ namespace sartor {
 // A unit quaternion.
 struct Quat {
   float x = 0, y = 0, z = 0, w = 1;
+
+  bool operator==(const Quat&) const = default;
 };
 
 // A 3×3 matrix by columns.
