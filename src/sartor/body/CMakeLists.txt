@@ -1,1 +1,5 @@
-sartor_library(body SOURCES body.cpp clip.cpp humanoid.cpp joint_names.cpp joint_tree.cpp skeleton.cpp skin.cpp KERNELS skin_kernels.cpp PUBLIC Sartor::geometry)
+sartor_library(body
+  SOURCES anatomy.cpp body.cpp clearance.cpp clip.cpp grounding.cpp humanoid.cpp joint_names.cpp
+          joint_tree.cpp normal_follower.cpp performance.cpp puppet.cpp retarget.cpp skeleton.cpp skin.cpp
+  KERNELS skin_kernels.cpp
+  PUBLIC Sartor::geometry)

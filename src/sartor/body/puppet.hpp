@@ -18,9 +18,10 @@ struct Probe {
   Influences influences;
 };
 
-struct Figure {
+struct Puppet {
   Anatomy rest;
-  // The joint that each moves with, or -1. It is the parent, except where a rig hangs a bone elsewhere than a body does.
+  // The joint that each moves with, or -1. It is the parent, except where a rig hangs a bone elsewhere than a body
+  // does.
   std::vector<int> carriers;
   std::vector<std::vector<int>> carried;   // For each joint, itself and all that move with it, carriers first.
   std::vector<int> trunk;                  // From the hips up to the joint that carries the arms.
@@ -32,22 +33,22 @@ struct Figure {
   float size = 1;                          // 1 for an adult in metres; what distances are scaled by.
 };
 
-Figure make_figure(const Body& body, const Humanoid& bones);
+Puppet make_puppet(const Body& body, const Humanoid& bones);
 
 // About evenly spread unit vectors, the six axes among them.
 std::vector<Vec3> spread_directions(int count);
 
-Posture to_posture(const Figure& figure, const Skeleton& skeleton, const Pose& pose);
-Pose to_pose(const Figure& figure, const Skeleton& skeleton, const Posture& posture);
+Posture to_posture(const Puppet& puppet, const Skeleton& skeleton, const Pose& pose);
+Pose to_pose(const Puppet& puppet, const Skeleton& skeleton, const Posture& posture);
 
-Vec3 place(const Figure& figure, const Posture& posture, const Probe& probe);
+Vec3 place(const Puppet& puppet, const Posture& posture, const Probe& probe);
 // The height of the lowest skin of these joints, or of the whole figure.
-float lowest_height(const Figure& figure, const Posture& posture, std::span<const int> joints);
-float lowest_height(const Figure& figure, const Posture& posture);
+float lowest_height(const Puppet& puppet, const Posture& posture, std::span<const int> joints);
+float lowest_height(const Puppet& puppet, const Posture& posture);
 
 // Turns a joint, with all that it carries, about itself.
-void swing(const Figure& figure, Posture& posture, int joint, Quat turn);
+void swing(const Puppet& puppet, Posture& posture, int joint, Quat turn);
 // Bends and swings one of `limbs` to bring its wrist or ankle as near as it goes to `goal`, without turning that.
-void reach(const Figure& figure, Posture& posture, int limb, Vec3 goal);
+void reach(const Puppet& puppet, Posture& posture, int limb, Vec3 goal);
 
 }  // namespace sartor
