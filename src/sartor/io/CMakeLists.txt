@@ -18,7 +18,13 @@ sartor_library(io
     node_tree.cpp
     obj.cpp
     ply.cpp
+    process.cpp
     scene_file.cpp
+    video.cpp
   PUBLIC Sartor::scene
   PRIVATE assimp::assimp nlohmann_json::nlohmann_json PNG::PNG ${TURBOJPEG_LIBRARY})
 target_include_directories(sartor_io SYSTEM PRIVATE ${TURBOJPEG_INCLUDE_DIR})
+
+# Lets the program make videos outside the environment that it was built in.
+find_program(SARTOR_FFMPEG ffmpeg)
+set_source_files_properties(video.cpp PROPERTIES COMPILE_DEFINITIONS SARTOR_FFMPEG="${SARTOR_FFMPEG}")

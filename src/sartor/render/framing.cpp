@@ -81,38 +81,50 @@ std::vector<float> envelope(const std::vector<float>& values, int reach) {
 
 }  // namespace
 
-Outline outline_of(const Body& body, std::span<const std::vector<Vec3>> part_positions) {
-  std::vector<Vec3> points, rest;
-  std::vector<float> areas;
+Outliner::Outliner(const Body& body) {
+  std::vector<Vec3> rest;
+  double total = 0;
   for (int part = 0; part < body.parts.size(); ++part) {
     const Mesh& mesh = body.parts[part].mesh;
-    std::vector<float> own(mesh.positions.size(), -1);  // Stray vertices stay negative.
+    const std::vector<float> areas = vertex_areas(mesh);
+    std::vector<bool> drawn(mesh.positions.size());
     for (const Triangle& triangle : mesh.triangles) {
-      const float area = length(area_normal(mesh.positions, triangle));
-      for (const int vertex : triangle) own[vertex] = std::max(own[vertex], 0.0F) + area;
+      for (const int vertex : triangle) drawn[vertex] = true;
     }
-    for (int vertex = 0; vertex < own.size(); ++vertex) {
-      if (own[vertex] < 0) continue;
-      points.push_back(part_positions[part][vertex]);
+    for (int vertex = 0; vertex < drawn.size(); ++vertex) {
+      if (!drawn[vertex]) continue;
+      vertices_.push_back({part, vertex, areas[vertex] + 1e-30F});
       rest.push_back(mesh.positions[vertex]);
-      areas.push_back(own[vertex] + 1e-30F);
+      total += vertices_.back().share;
     }
   }
-  const auto mean = [&](const auto& value_at) {
-    Vector3<double> sum;
-    double total = 0;
-    for (int at = 0; at < points.size(); ++at) {
-      const Vec3 value = value_at(at);
-      sum += Vector3<double>{value.x, value.y, value.z} * double{areas[at]}, total += areas[at];
-    }
-    sum = sum / total;
-    return Vec3{static_cast<float>(sum.x), static_cast<float>(sum.y), static_cast<float>(sum.z)};
-  };
-  const Vec3 middle = mean([&](int at) { return points[at]; }), rest_middle = mean([&](int at) { return rest[at]; });
-  // From what was the right half to what was the left: this needs no names of bones.
-  const Vec3 left = mean([&](int at) { return (points[at] - middle) * (rest[at].x > rest_middle.x ? 1.0F : -1.0F); });
-  const Vec3 variance = mean([&](int at) { return (points[at] - middle) * (points[at] - middle); });
-  return {extremes_of(points), middle, cross(normalize(left), {0, 1, 0}), std::sqrt(variance.x + variance.z)};
+  const Box box = bounds(rest);
+  rest_height_ = box.size().y;
+  for (int at = 0; at < rest.size(); ++at) {
+    vertices_[at].share = static_cast<float>(vertices_[at].share / total);
+    vertices_[at].side = rest[at].x >= box.centre().x ? 1 : -1;
+  }
+}
+
+std::vector<Vec3> Outliner::points(std::span<const std::vector<Vec3>> part_positions) const {
+  std::vector<Vec3> drawn;
+  drawn.reserve(vertices_.size());
+  for (const Vertex& vertex : vertices_) drawn.push_back(part_positions[vertex.part][vertex.index]);
+  return drawn;
+}
+
+// The way from the right half to the left gives the front, with no need to know any bone.
+Outline Outliner::operator()(std::span<const std::vector<Vec3>> part_positions) const {
+  const std::vector<Vec3> drawn = points(part_positions);
+  Vec3 from_first, left, variance;
+  for (int at = 0; at < drawn.size(); ++at) from_first += (drawn[at] - drawn[0]) * vertices_[at].share;
+  const Vec3 middle = drawn[0] + from_first;
+  for (int at = 0; at < drawn.size(); ++at) {
+    const Vec3 offset = drawn[at] - middle;
+    left += offset * (vertices_[at].side * vertices_[at].share);
+    variance += offset * offset * vertices_[at].share;
+  }
+  return {extremes_of(drawn), middle, cross(normalize(left), {0, 1, 0}), std::sqrt(variance.x + variance.z)};
 }
 
 float prevailing_front(std::span<const Outline> motion) {

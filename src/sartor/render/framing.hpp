@@ -14,8 +14,26 @@ struct Outline {
   float spread = 0;            // m. The root mean square distance of its surface from the upright through its middle.
 };
 
-// The body faces +Z at rest, and has at least one triangle.
-Outline outline_of(const Body& body, std::span<const std::vector<Vec3>> part_positions);
+// Outlines the poses of a body that faces +Z at rest, and has at least one triangle.
+class Outliner {
+ public:
+  explicit Outliner(const Body& body);
+
+  Outline operator()(std::span<const std::vector<Vec3>> part_positions) const;
+  // The vertices that are drawn, without any strays.
+  std::vector<Vec3> points(std::span<const std::vector<Vec3>> part_positions) const;
+  float rest_height() const { return rest_height_; }
+
+ private:
+  struct Vertex {
+    int part, index;
+    float share;  // Of the surface's area.
+    float side;   // 1 in the left half of the rest pose, and -1 in the right.
+  };
+
+  std::vector<Vertex> vertices_;
+  float rest_height_ = 0;
+};
 
 // The azimuth, from +Z towards +X, that the figure faces most; or that it starts with, if it only spins.
 float prevailing_front(std::span<const Outline> motion);
