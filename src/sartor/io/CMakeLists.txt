@@ -9,6 +9,7 @@ sartor_library(io
   SOURCES
     assimp.cpp
     assimp_material.cpp
+    bone_map.cpp
     bvh.cpp
     file.cpp
     gltf/document.cpp
