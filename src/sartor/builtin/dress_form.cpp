@@ -10,7 +10,7 @@
 namespace sartor::builtin {
 namespace {
 
-constexpr int directions = 128, levels = 96;
+constexpr int directions = 256, levels = 96;
 
 using Tape = std::vector<float>;  // One value a direction.
 

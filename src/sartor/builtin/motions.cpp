@@ -13,18 +13,18 @@ constexpr float stride_time = 1.1F, stride_length = 1.16F;  // Of two steps.
 // `strides` is whole as this foot's heel strikes.
 Footing walking_foot(float strides, Side side) {
   const float whole = std::floor(strides), phase = strides - whole;
-  const float swung = curve(phase, {{0.57F, 0}, {0.76F, 0.47F}, {1, 1}});
-  const float lift = curve(phase, {{0.57F, 0}, {0.72F, 0.035F}, {0.86F, 0.012F}, {1, 0}});
-  const float pitch = curve(phase, {{0, -13}, {0.11F, 0}, {0.28F, 0}, {0.48F, 17}, {0.66F, 62}, {0.85F, 12}, {1, -13}});
+  const float swung = curve(phase, {{0.57F, 0}, {0.76F, 0.5F}, {1, 1}});
+  const float lift = curve(phase, {{0.57F, 0}, {0.70F, 0.026F}, {0.86F, 0.008F}, {1, 0}});
+  const float pitch = curve(phase, {{0, -13}, {0.11F, 0}, {0.25F, 0}, {0.48F, 24}, {0.65F, 62}, {0.84F, 10}, {1, -13}});
   // The feet land almost on one line, so each swings round the other.
-  const float out = 0.035F + 0.085F * std::sin(pi * swung);
-  const float ahead = (whole + swung + (side == Side::left ? 0 : 0.5F)) * stride_length + 0.36F;
+  const float out = 0.035F + 0.075F * std::sin(pi * swung);
+  const float ahead = (whole + swung + (side == Side::left ? 0 : 0.5F)) * stride_length + 0.385F;
   return {{outward(side) * out, lift, ahead}, outward(side) * 6, pitch};
 }
 
 Gesture walking_arm(float strides) {
   const auto forward = [&](float lag) { return -std::cos(2 * pi * (strides - lag)); };
-  return {{17 - forward(0.03F), -5 + 15 * forward(0.03F), -8}, {19 + 10 * forward(0.1F), 12, -9 + 5 * forward(0.2F)}};
+  return {{17 - forward(0.03F), -7 + 13 * forward(0.03F), -8}, {17 + 8 * forward(0.1F), 12, -9 + 5 * forward(0.2F)}};
 }
 
 Attitude walk(float time) {
@@ -64,41 +64,41 @@ Footing pivoting_foot(float time, float heading) {
 
 // It pushes off, is carried pointed behind the other calf, and comes down on its toes to the side.
 Footing free_foot(float time, float heading) {
-  const Vec3 start{-0.14F, 0, -0.06F}, carried{-0.075F, 0.16F, -0.27F}, landed{-0.19F, 0, 0.02F};
+  const Vec3 start{-0.14F, 0, -0.06F}, carried{-0.085F, 0.17F, -0.31F}, landed{-0.045F, 0, -0.36F};
   const float away = smoothstep(1.22F, 1.7F, time), back = smoothstep(3.6F, 4.25F, time);
   const float lift = smoothstep(1.18F, 1.85F, time) * (1 - smoothstep(3.5F, 4.3F, time));
   const float followed = mix(heading * away, 3 * 360.0F, smoothstep(3.95F, 4.25F, time));
   const Vec3 place = mix(mix(start - pivot, carried, away), landed - pivot, back);
-  return {pivot + turn(followed) * Vec3{place.x, carried.y * lift, place.z}, followed - mix(24.0F, 14.0F, back),
-          curve(time, {{0.9F, 0}, {1.25F, 35}, {1.85F, 105}, {3.5F, 105}, {4.3F, 52}, {5, 46}})};
+  return {pivot + turn(followed) * Vec3{place.x, carried.y * lift, place.z}, followed - mix(24.0F, 20.0F, back),
+          curve(time, {{0.9F, 0}, {1.25F, 35}, {1.85F, 105}, {3.5F, 105}, {4.3F, 66}, {5, 62}})};
 }
 
 // The forearm and hand trail the upper arm.
 Gesture rising_arm(float time) {
-  return {curve<Vec3>(time, {{0.1F, {24, -2, -5}},
+  return {curve<Vec3>(time, {{0.1F, {28, -2, -5}},
                              {0.95F, {48, 38, 20}},
                              {1.55F, {82, 8, -10}},
-                             {2.4F, {132, 10, -48}},
-                             {3.5F, {136, 12, -52}},
-                             {4.4F, {72, 4, -18}},
-                             {5.4F, {36, -6, -6}}}),
+                             {2.4F, {134, 10, -62}},
+                             {3.5F, {138, 12, -66}},
+                             {4.4F, {88, 2, -30}},
+                             {5.5F, {50, -8, -22}}}),
           curve<Vec3>(time - 0.12F, {{0.1F, {16, 10, -10}},
                                      {0.95F, {52, 10, 12}},
                                      {1.55F, {24, 15, 14}},
-                                     {2.4F, {36, 30, 20}},
-                                     {3.5F, {42, 30, 14}},
-                                     {4.4F, {20, 20, -22}},
-                                     {5.5F, {18, 16, -26}}})};
+                                     {2.4F, {34, -10, 16}},
+                                     {3.5F, {38, -14, 20}},
+                                     {4.4F, {24, 24, -18}},
+                                     {5.6F, {30, 36, -12}}})};
 }
 
 Gesture opening_arm(float time) {
-  return {curve<Vec3>(time, {{0.1F, {24, -4, -5}},
+  return {curve<Vec3>(time, {{0.1F, {27, -4, -5}},
                              {0.95F, {52, -16, 5}},
                              {1.6F, {66, 10, 5}},
                              {2.4F, {80, -6, 0}},
                              {3.6F, {82, -8, 0}},
                              {4.5F, {56, 4, -4}},
-                             {5.5F, {32, -6, -6}}}),
+                             {5.5F, {34, -10, -4}}}),
           curve<Vec3>(time - 0.12F, {{0.1F, {16, 10, -10}},
                                      {0.95F, {16, 5, 10}},
                                      {1.6F, {30, 0, 14}},
@@ -115,14 +115,14 @@ Attitude twirl(float time) {
                                         {1.05F, {-0.05F, -0.04F, 0.01F}},
                                         {1.65F, pivot},
                                         {3.8F, pivot},
-                                        {4.5F, {-0.03F, -0.008F, 0.03F}},
-                                        {5.3F, {-0.012F, 0, 0.015F}}});
+                                        {4.5F, {-0.03F, -0.008F, 0.01F}},
+                                        {5.3F, {-0.012F, 0, -0.005F}}});
   // While she spins, her pelvis circles the pivot a little to the side of the free leg.
   const Vec3 balance = Vec3{-0.025F, 0, -0.015F} * (smoothstep(1.2F, 1.8F, time) * (1 - smoothstep(3.6F, 4.3F, time)));
   return {.heading = heading,
           .centre = shift + turn(heading) * balance,
           .pelvis = curve<Vec3>(
-              time, {{0.2F, {1, 0, -5}}, {1, {5, 8, -1}}, {1.8F, {3, 0, 2}}, {3.8F, {3, 0, 2}}, {5.2F, {2, -4, 7}}}),
+              time, {{0.2F, {1, 0, -5}}, {1, {5, 8, -1}}, {1.8F, {3, 0, 2}}, {3.8F, {3, 0, 2}}, {5.2F, {5, -6, 6}}}),
           .chest = curve<Vec3>(time, {{0.2F, {-2, 0, 3}},
                                       {0.95F, {5, -16, 2}},
                                       {1.55F, {-2, 12, 0}},
@@ -136,7 +136,7 @@ Attitude twirl(float time) {
                                      {2.5F, {-12, 20, 9}},
                                      {3.5F, {-12, 18, 9}},
                                      {4.4F, {-2, 12, 2}},
-                                     {5.7F, {-3, 16, 5}}}),
+                                     {5.7F, {-4, 22, 7}}}),
           .arms = {rising_arm(time), opening_arm(time)},
           .feet = {pivoting_foot(time, heading), free_foot(time, heading)}};
 }

@@ -1,9 +1,16 @@
 #include "sartor/builtin/panel.hpp"
 
+#include <utility>
+
 #include "sartor/geometry/weld.hpp"
 
 namespace sartor::builtin {
 namespace {
+
+template <class Point>
+Point middle(const std::vector<Point>& line) {
+  return (line[line.size() / 2] + line[(line.size() - 1) / 2]) / 2;
+}
 
 // Fills the strip between two rows of vertices, always taking the shorter diagonal.
 void zip(Surface& surface, int low, int high, int end) {
@@ -31,26 +38,29 @@ std::vector<int> outline_of(const std::vector<int>& starts) {
   return outline;
 }
 
-// A first draft, as for a cone: each row is an arc of its own length, as curved as the panel's flare demands.
-std::vector<Vec2> draft(const std::vector<Row>& rows) {
-  const int last = rows.size() - 1;
-  std::vector<float> widths, depths;
-  std::vector<Vec3> spine;
-  for (const Row& row : rows) {
-    widths.push_back(length_of(row));
-    spine.push_back((row[row.size() / 2] + row[(row.size() - 1) / 2]) / 2);
-    depths.push_back(-length_of(spine));
+// A row as it would lie if the cloth round it were unrolled: it keeps its turns within the surface and loses the rest.
+// Its middle is at the origin, and its ends are level.
+std::vector<Vec2> unroll(const Row& row, std::span<const Vec3> normals) {
+  std::vector<Vec2> flat{{}};
+  float heading = 0;
+  for (std::size_t k = 0; k + 1 < row.size(); ++k) {
+    const Vec3 ahead = row[k + 1] - row[k], behind = k == 0 ? ahead : row[k] - row[k - 1];
+    heading -= std::asin(dot(cross(normalize(behind), normalize(ahead)), normals[k]));
+    flat.push_back(flat.back() + Vec2{std::cos(heading), std::sin(heading)} * length(ahead));
   }
+  const Vec2 level = normalize(flat.back()), origin = middle(flat);
+  for (Vec2& p : flat) p = {dot(level, p - origin), cross(level, p - origin)};
+  return flat;
+}
+
+// A first draft of the flat panel: its rows unrolled, and stacked along a straight line through their middles.
+std::vector<Vec2> draft(const std::vector<Row>& rows, std::span<const Vec3> normals) {
   std::vector<Vec2> flat;
-  for (int r = 0; r <= last; ++r) {
-    const int below = std::max(r - 3, 0), above = std::min(r + 3, last);
-    const float sweep = (widths[below] - widths[above]) / (depths[below] - depths[above]);
-    const int stitches = rows[r].size() - 1;
-    for (int k = 0; k <= stitches; ++k) {
-      const float across = float(k) / stitches - 0.5F, half_turn = across * sweep / 2;
-      const float chord = across * widths[r] * (half_turn == 0 ? 1 : std::sin(half_turn) / half_turn);
-      flat.push_back({chord * std::cos(half_turn), depths[r] - chord * std::sin(half_turn)});
-    }
+  Vec3 last = middle(rows.front());
+  float rise = 0;
+  for (const Row& row : rows) {
+    rise += distance(std::exchange(last, middle(row)), middle(row));
+    for (const Vec2 p : unroll(row, normals.subspan(flat.size()))) flat.push_back({p.x, p.y - rise});
   }
   return flat;
 }
@@ -143,7 +153,7 @@ Panel cut_panel(std::string name, const std::vector<Row>& rows, const std::funct
     panel.materials.resize(panel.wrapped.triangles.size(), material_above(row));
   }
   panel.outline = outline_of(starts);
-  panel.flat = draft(rows);
+  panel.flat = draft(rows, vertex_normals(panel.wrapped.positions, panel.wrapped.triangles));
   relax(panel);
   return panel;
 }

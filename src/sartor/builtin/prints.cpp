@@ -225,7 +225,7 @@ Print print_peonies() {
   }
   for (const Place bloom : blooms) {
     for (const float angle : {0.9F, 2.9F, 4.9F})
-      paint_sprig(cloth, bloom.turned(angle).ahead(36), 4, angle < 2 ? sky : sage);
+      paint_sprig(cloth, bloom.turned(angle).ahead(36), 3, angle < 2 ? sky : sage);
     for (const float angle : {-0.3F, 0.25F, 1.95F, 3.9F}) {
       const Place leaf = bloom.turned(angle + cloth.random(-0.1F, 0.1F)).ahead(28);
       paint_leaf(cloth, leaf, cloth.random(50, 62), 13, jade);
@@ -244,8 +244,8 @@ Print print_ginkgo() {
       {{{214, 138, 44}, {248, 204, 98}}, {{232, 196, 150}, ivory}, {{206, 88, 58}, {244, 150, 108}}}};
   Cloth cloth({142, 30, 40});
   int painted = 0;
-  for (const auto& [count, size] : {std::pair{20, 52.0F}, {26, 30.0F}}) {
-    for (const Place place : cloth.scatter(count, 0.72F * size)) {
+  for (const auto& [count, size] : {std::pair{26, 56.0F}, {30, 32.0F}}) {
+    for (const Place place : cloth.scatter(count, 0.6F * size)) {
       paint_ginkgo(cloth, place, size * cloth.random(0.9F, 1.1F), hues[painted++ % hues.size()]);
     }
   }

@@ -109,9 +109,9 @@ float neckline(int sector, float across) {
   };
   switch (sector) {
     case front:
-      return front_peak - 0.095F * std::pow(1 - from_centre, 2.2F);
+      return front_peak - 0.085F * std::pow(1 - from_centre, 2.2F);
     case back:
-      return back_peak - 0.12F * std::cos(from_centre * pi / 2) * (1 - from_centre * from_centre);
+      return back_peak - 0.085F * (1 - from_centre * from_centre);
     case left_front:
     case right_front:
       return scoop(front_peak);
