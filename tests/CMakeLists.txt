@@ -1,7 +1,7 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
-add_library(sartor_test_support STATIC support/files.cpp)
+add_library(sartor_test_support STATIC support/files.cpp support/validator.cpp)
 target_include_directories(sartor_test_support PUBLIC .)
 target_compile_definitions(sartor_test_support PRIVATE SARTOR_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(sartor_test_support PUBLIC Sartor::core GTest::gtest_main GTest::gmock)

@@ -14,7 +14,11 @@ sartor_library(io
     file.cpp
     gltf/document.cpp
     gltf/material.cpp
+    gltf/output.cpp
     gltf/read.cpp
+    gltf/write.cpp
+    gltf/write_material.cpp
+    gltf/write_mesh.cpp
     image.cpp
     node_tree.cpp
     obj.cpp

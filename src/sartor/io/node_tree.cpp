@@ -53,14 +53,15 @@ Affine choose_skin_space(const NodeTree& tree, int index, int top, const std::ve
   for (int node = tree.nodes[skin.joints[top]].parent; node >= 0; node = tree.nodes[node].parent) {
     spaces.push_back(world[node]);
   }
-  const auto up_in = [](const Affine& space) { return normalize(transpose(space.linear).y); };
+  // Size and the way up count first, then the way it faces. Both are rounded, so that the plainest space wins a tie.
   const auto mismatch = [&](const Affine& space) {
-    if (nearly_equal(space, shown, 1e-3F)) return -1.0F;
-    const float scale = std::abs(std::log(size_of(space.linear) / size_of(shown.linear)));
-    return std::round(10 * (scale + distance(up_in(space), up_in(shown))));  // Rounded, so that the first wins a tie.
+    const Mat3 a = transpose(space.linear), b = transpose(shown.linear);
+    const float size = std::abs(std::log(size_of(a) / size_of(b)));
+    return std::tuple(std::round(4 * (size + distance(normalize(a.y), normalize(b.y)))),
+                      std::round(4 * distance(normalize(a.z), normalize(b.z))), !nearly_equal(space, shown, 1e-3F));
   };
   const Affine best = std::ranges::min(spaces, {}, mismatch);
-  return mismatch(best) < 10 ? best : shown;
+  return std::get<0>(mismatch(best)) < 4 ? best : shown;
 }
 
 // The nodes in the bind pose. Where skins disagree about a joint, the one with more joints wins.

@@ -30,4 +30,9 @@ Scene load_scene(const std::filesystem::path& path, const Progress& progress) {
   return scene;
 }
 
+void save_scene(const std::filesystem::path& path, const Scene& scene) {
+  if (extension_of(path) != ".glb") throw Error("{}: models are written only as .glb", path.string());
+  write_file(path, encode_glb(scene));
+}
+
 }  // namespace sartor

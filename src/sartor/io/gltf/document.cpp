@@ -135,10 +135,6 @@ auto with_type(int component, const Visit& visit) {
   throw Error("{} is not a component type", component);
 }
 
-std::size_t size_of(int component) {
-  return with_type(component, [](auto value) { return sizeof value; });
-}
-
 int width_of(const std::string& type) {
   for (const auto& [name, width] :
        {std::pair{"SCALAR", 1}, {"VEC2", 2}, {"VEC3", 3}, {"VEC4", 4}, {"MAT2", 4}, {"MAT3", 9}, {"MAT4", 16}}) {
@@ -279,6 +275,10 @@ std::string_view view_bytes(const SourceDocument& document, const Json& index) {
   const std::size_t offset = size_in(view, "byteOffset"), size = size_in(view, "byteLength");
   if (offset + size > buffer.size()) throw Error("buffer view {} runs past the end of its buffer", index.dump());
   return buffer.substr(offset, size);
+}
+
+std::size_t size_of(Component component) {
+  return with_type(component, [](auto value) { return sizeof value; });
 }
 
 Elements read_elements(const SourceDocument& document, const Json& accessor) {

@@ -41,6 +41,11 @@ inline constexpr std::uint32_t glb_magic = 0x46546C67, json_chunk = 0x4E4F534A, 
 inline constexpr std::array<std::string_view, 4> property_names{"translation", "rotation", "scale", "weights"};
 inline constexpr std::array<std::string_view, 3> interpolation_names{"STEP", "LINEAR", "CUBICSPLINE"};
 
+// Components in each element of a channel's output.
+constexpr int value_width(Property property) {
+  return property == Property::key_weights ? 1 : property == Property::rotation ? 4 : 3;
+}
+
 // Parses .gltf or .glb, and fetches the buffers.
 SourceDocument open_document(std::string_view bytes, const std::filesystem::path& path);
 // The bytes behind a data URI, or of a file in the model's folder.
@@ -62,6 +67,9 @@ std::vector<float> numbers_or(const Json& list, std::vector<float> fallback);
 Affine from_columns(const float* m);
 std::vector<Node> read_nodes(const Json& root);
 std::string_view view_bytes(const SourceDocument& document, const Json& index);
+
+// In bytes.
+std::size_t size_of(Component component);
 
 // An accessor's elements, packed tightly and with its sparse values in place.
 struct Elements {

@@ -204,7 +204,7 @@ Channel read_channel(const SourceDocument& document, const Json& sampler, Proper
   const auto kind = std::ranges::find(interpolation_names, text_or(find(sampler, {"interpolation"}), "LINEAR"));
   if (kind == interpolation_names.end()) throw Error("{} is not an interpolation", sampler.at("interpolation").dump());
   const bool is_weights = property == Property::key_weights;
-  const int width = is_weights ? 1 : property == Property::rotation ? 4 : 3;
+  const int width = value_width(property);
   Channel channel{property, node, static_cast<Interpolation>(kind - interpolation_names.begin()),
                   to_floats(read_elements(document, sampler.at("input")), 1),
                   to_floats(read_elements(document, sampler.at("output")), width)};
