@@ -136,9 +136,10 @@ float prevailing_front(std::span<const Outline> motion) {
 float floor_under(std::span<const Outline> motion) {
   std::vector<float> lows;
   for (const Outline& outline : motion) lows.push_back(bounds(outline.extremes).low.y);
-  const auto quartile = lows.begin() + static_cast<int>(lows.size()) / 4;
-  std::ranges::nth_element(lows, quartile);
-  return *quartile;
+  const auto median = lows.begin() + (std::ssize(lows) - 1) / 2;
+  std::ranges::nth_element(lows, median);
+  const bool moves = std::ranges::min(lows) < std::ranges::max(lows);
+  return moves && std::abs(*median) < 0.1F * bounds(motion[0].extremes).size().y ? 0 : *median;
 }
 
 // Perspective shifts the middle of what is seen, so the aim is corrected a few times.

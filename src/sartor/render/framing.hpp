@@ -37,7 +37,7 @@ class Outliner {
 
 // The azimuth, from +Z towards +X, that the figure faces most; or that it starts with, if it only spins.
 float prevailing_front(std::span<const Outline> motion);
-// The height on which the figure mostly stands.
+// The height on which the figure mostly stands; or zero, where cloth meets the floor, if a motion comes near that.
 float floor_under(std::span<const Outline> motion);
 
 struct Lens {

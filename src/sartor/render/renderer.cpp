@@ -8,7 +8,6 @@
 namespace sartor {
 namespace {
 
-constexpr int sky_directions = 24;
 constexpr int longest_picture_side = 8192;
 
 // Stray vertices are not drawn, so they do not count.
@@ -62,7 +61,7 @@ Image Renderer::render(PartPositions part_positions, const Camera& camera) {
   Image image = make_image(width, height);
   const int columns = width * samples_across_pixel, rows = height * samples_across_pixel;
   for (int pass = 0; pass < passes; ++pass) {
-    const Shade shade = shadows_.cast(figure, studio, sky_directions, static_cast<float>(pass) / passes);
+    const Shade shade = shadows_.cast(figure, studio, static_cast<float>(pass) / passes);
     View view = make_view(camera, columns, rows);
     view.centre = view.centre + jitter(pass);
     launch(PictureKernel{figure, studio, shade, view, 1e-3F * size, width, height, pass, passes, sums_.data(),

@@ -4,6 +4,7 @@ namespace sartor {
 namespace {
 
 constexpr int key_side = 1024, sky_side = 192, floor_side = 384;
+constexpr int directions = 24;   // Of the even light.
 constexpr int widest_blur = 32;  // Texels of a floor map.
 // Blurs read past a floor map's ends, into rows of zeros.
 constexpr int floor_texels = floor_side * floor_side, floor_border = 2 * widest_blur * floor_side;
@@ -39,9 +40,9 @@ void draw_depths(const PosedFigure& figure, std::span<const Map> maps) {
 }
 
 // A Fibonacci spiral, from overhead to well below the horizon, whence the floor throws light back.
-Shadows::Skylight skylight(int index, int count, float turn, const Studio& studio) {
+Shadows::Skylight skylight(int index, float turn, const Studio& studio) {
   const float golden_angle = pi * (3 - std::sqrt(5.0F));
-  const float height = 1 - 1.6F * (index + 0.5F) / count;
+  const float height = 1 - 1.6F * (index + 0.5F) / directions;
   const float key_azimuth = std::atan2(studio.key.direction.x, studio.key.direction.z);
   const Vec3 direction = direction_at(key_azimuth + index * golden_angle + 2 * pi * turn, std::asin(height));
   const auto share = [&](const SoftBox& box) { return std::exp(5 * (dot(direction, box.direction) - 1)); };
@@ -50,12 +51,12 @@ Shadows::Skylight skylight(int index, int count, float turn, const Studio& studi
 
 }  // namespace
 
-Shade Shadows::cast(const PosedFigure& figure, const Studio& studio, int directions, float turn) {
+Shade Shadows::cast(const PosedFigure& figure, const Studio& studio, float turn) {
   const float span = span_round(figure, studio.figure_size);
   key_depths_.resize(key_side * key_side);
   const Map key = map_from(studio.key.direction, figure, span, key_side, key_depths_.data());
   draw_depths(figure, {&key, 1});
-  find_openness(figure, studio, span, directions, turn);
+  find_openness(figure, studio, span, turn);
   return {
       .key = key,
       .key_texel = span / key_side,
@@ -65,13 +66,13 @@ Shade Shadows::cast(const PosedFigure& figure, const Studio& studio, int directi
       .back_open = open_[1].data()};
 }
 
-void Shadows::find_openness(const PosedFigure& figure, const Studio& studio, float span, int directions, float turn) {
+void Shadows::find_openness(const PosedFigure& figure, const Studio& studio, float span, float turn) {
   constexpr int texels = sky_side * sky_side;
   sky_depths_.resize(static_cast<std::size_t>(directions) * texels);
   sky_maps_.clear();
   skylights_.clear();
   for (int index = 0; index < directions; ++index) {
-    skylights_.push_back(skylight(index, directions, turn, studio));
+    skylights_.push_back(skylight(index, turn, studio));
     sky_maps_.push_back(map_from(skylights_.back().direction, figure, span, sky_side, &sky_depths_[index * texels]));
   }
   draw_depths(figure, sky_maps_);

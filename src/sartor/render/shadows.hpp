@@ -24,9 +24,9 @@ struct Shade {
 
 class Shadows {
  public:
-  // More `directions` of even light make occlusion smoother. `turn`, from 0 to 1, picks another set of them.
+  // `turn`, from 0 to 1, picks a set of directions for the even light.
   // The result holds until the next call.
-  Shade cast(const PosedFigure& figure, const Studio& studio, int directions, float turn);
+  Shade cast(const PosedFigure& figure, const Studio& studio, float turn);
 
   // One direction of the even light.
   struct Skylight {
@@ -35,7 +35,7 @@ class Shadows {
   };
 
  private:
-  void find_openness(const PosedFigure& figure, const Studio& studio, float span, int directions, float turn);
+  void find_openness(const PosedFigure& figure, const Studio& studio, float span, float turn);
   Map shade_floor(const PosedFigure& figure, const Studio& studio, float span, Vec3 light, float spread,
                   Buffer<float>& shadow);
 

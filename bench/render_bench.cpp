@@ -1,0 +1,53 @@
+// Prints how many 1280×720 frames a second the renderer draws of the dressed mannequin, for each instruction set.
+#include <ctime>
+
+#include <fmt/format.h>
+
+#include "sartor/builtin/builtin.hpp"
+#include "sartor/core/progress.hpp"
+#include "sartor/render/framing.hpp"
+#include "sartor/render/renderer.hpp"
+
+namespace sartor {
+namespace {
+
+Scene dressed_mannequin() {
+  Scene scene = make_mannequin();
+  const Scene dress = make_dress(scene.body);
+  for (Part part : dress.body.parts) {
+    for (int& material : part.mesh.materials) material += static_cast<int>(scene.materials.size());
+    scene.body.parts.push_back(std::move(part));
+  }
+  scene.materials.insert(scene.materials.end(), dress.materials.begin(), dress.materials.end());
+  return scene;
+}
+
+void measure(const Scene& scene) {
+  constexpr int frames = 30;
+  const auto positions = posed_positions(scene.body, {}, 0);
+  const std::vector<Outline> motion(frames, Outliner(scene.body)(positions));
+  const std::vector<Camera> cameras = follow(motion, {.turntable = true});
+  Renderer renderer(scene, {});
+  renderer.render(positions, cameras[0]);
+
+  const Stopwatch watch;
+  const std::clock_t began = std::clock();
+  for (const Camera& camera : cameras) renderer.render(positions, camera);
+  fmt::print("{:8} {} threads {:6.1f} frames a second {:6.1f} ms of processor time each\n", name_of(instruction_set()),
+             thread_count(), frames / watch.seconds(), 1e3 * (std::clock() - began) / CLOCKS_PER_SEC / frames);
+}
+
+}  // namespace
+}  // namespace sartor
+
+int main() {
+  using namespace sartor;
+  const Scene scene = dressed_mannequin();
+  for (const Part& part : scene.body.parts) fmt::print("{}: {} triangles\n", part.name, part.mesh.triangles.size());
+  for (const InstructionSet set : supported_instruction_sets()) {
+    set_instruction_set(set);
+    measure(scene);
+  }
+  set_thread_count(1);
+  measure(scene);
+}
