@@ -31,6 +31,15 @@ inline Vec3 area_normal(std::span<const Vec3> positions, const Triangle& t) {
   return cross(positions[t[1]] - positions[t[0]], positions[t[2]] - positions[t[0]]);
 }
 
+inline Vec3 centroid(std::span<const Vec3> positions, const Triangle& t) {
+  return (positions[t[0]] + positions[t[1]] + positions[t[2]]) / 3;
+}
+
+inline float longest_side(std::span<const Vec3> positions, const Triangle& t) {
+  const Vec3 a = positions[t[0]], b = positions[t[1]], c = positions[t[2]];
+  return std::max({distance(a, b), distance(b, c), distance(c, a)});
+}
+
 template <class Value>
 Value interpolate(const std::vector<Value>& values, const Triangle& t, Vec3 barycentric) {
   return values[t[0]] * barycentric.x + values[t[1]] * barycentric.y + values[t[2]] * barycentric.z;

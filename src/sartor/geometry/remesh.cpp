@@ -104,7 +104,7 @@ class Remesher {
         for (const int side : rings.leaving(vertex)) {
           const Triangle& t = mesh_.triangles[side / 3];
           const Vec3 face = area_normal(old, t);
-          step += ((old[t[0]] + old[t[1]] + old[t[2]]) / 3 - old[vertex]) * length(face);
+          step += (centroid(old, t) - old[vertex]) * length(face);
           weight += length(face);
           normal += face;
         }

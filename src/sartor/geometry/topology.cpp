@@ -159,4 +159,20 @@ std::vector<int> cluster_order(std::span<const Vec3> points) {
   return order;
 }
 
+std::vector<int> inverse_order(std::span<const int> order) {
+  std::vector<int> places(order.size());
+  for (int place = 0; place < order.size(); ++place) places[order[place]] = place;
+  return places;
+}
+
+std::vector<int> renumber(Surface& surface, std::span<const int> order) {
+  const std::vector<int> places = inverse_order(order);
+  for (Triangle& t : surface.triangles) t = {places[t[0]], places[t[1]], places[t[2]]};
+  std::vector<int> triangle_order(surface.triangles.size());
+  std::iota(triangle_order.begin(), triangle_order.end(), 0);
+  std::ranges::stable_sort(triangle_order, {}, [&](int index) { return std::ranges::min(surface.triangles[index]); });
+  surface = {pick(surface.positions, order), pick(surface.triangles, triangle_order)};
+  return triangle_order;
+}
+
 }  // namespace sartor

@@ -51,6 +51,10 @@ std::vector<float> path_lengths(const Surface& surface, const Edges& edges, std:
 
 // An order in which every aligned run of 16, 256, 4096... points is a compact cluster.
 std::vector<int> cluster_order(std::span<const Vec3> points);
+// Where each number stands in `order`.
+std::vector<int> inverse_order(std::span<const int> order);
+// Puts the vertices in this order, and the triangles in the order of their lowest vertex, which is returned.
+std::vector<int> renumber(Surface& surface, std::span<const int> order);
 
 // values[indices[0]], values[indices[1]], ...; nothing if there are no values.
 template <class Value>

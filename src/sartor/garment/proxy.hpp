@@ -1,0 +1,18 @@
+// The welded, evenly meshed single sheet that is solved in place of an artist's mesh, and then drives it.
+#pragma once
+
+#include "sartor/garment/anchor.hpp"
+
+namespace sartor {
+
+struct Proxy {
+  Surface sheet;
+  std::vector<Anchor> anchors;  // One for each of the artist's vertices. Those that coincide share theirs.
+};
+
+// The area of cloth in a garment, counting neither linings nor trim.
+float cloth_area(const Surface& garment);
+
+Proxy make_proxy(const Surface& garment, int vertex_count);
+
+}  // namespace sartor
