@@ -1,0 +1,82 @@
+#include "sartor/fit/placement.hpp"
+
+#include "sartor/core/error.hpp"
+
+namespace sartor {
+namespace {
+
+constexpr int sample_count = 200;
+
+// Centres of triangles, chosen evenly by area.
+std::vector<Vec3> sample(const Surface& garment) {
+  const double spacing = 2.0 * area(garment) / sample_count;
+  if (!(spacing > 0 && std::isfinite(spacing))) throw Error("has no faces with any area");
+  std::vector<Vec3> samples;
+  double passed = 0;
+  for (const Triangle& t : garment.triangles) {
+    passed += length(area_normal(garment.positions, t));
+    while (passed > (samples.size() + 0.5) * spacing) samples.push_back(centroid(garment.positions, t));
+  }
+  return samples;
+}
+
+struct Verdict {
+  float misfit = infinity;  // m. The mean distance to the skin, with outliers capped and depth counted threefold.
+  float worn_share = 0;     // Of the cloth, lying close over the skin.
+};
+
+Verdict judge(std::vector<Vec3> samples, const Placement& placement, const Wearer& wearer) {
+  const Affine map = world_from_file(placement);
+  for (Vec3& point : samples) point = map * point;
+  // Shrunk far enough, anything lies close to the soles.
+  const Box box = bounds(samples), body = bounds(wearer.skin().surface.positions);
+  const float size = length(box.size()) / body.size().y;
+  if (size < (placement.unit.metres == 1 ? 0.02F : 0.1F) || size > 4) return {};
+
+  Verdict verdict{0};
+  for (const SkinSpot& spot : wearer.locate(samples)) {
+    verdict.misfit += std::min(spot.gap < 0 ? -3 * spot.gap : spot.gap, 0.2F) / samples.size();
+    if (spot.gap > -0.03F && spot.gap < 0.05F) verdict.worn_share += 1.0F / samples.size();
+  }
+  return verdict;
+}
+
+// Cloth that only brushes the body, or cuts through a limb, has few of its samples there.
+bool is_worn(const Verdict& verdict) { return verdict.worn_share > 0.15F; }
+
+}  // namespace
+
+Affine world_from_file(const Placement& placement) {
+  const Mat3 upright = placement.up == UpAxis::z ? Mat3{{1, 0, 0}, {0, 0, -1}, {0, 1, 0}} : Mat3{};
+  const Mat3 turn = placement.backwards ? Mat3{{-1, 0, 0}, {0, 1, 0}, {0, 0, -1}} : Mat3{};
+  return {turn * upright * placement.unit.metres, {}};
+}
+
+Placement find_placement(const Surface& garment, const Wearer& wearer, const PlacementHints& hints) {
+  const std::vector<Vec3> samples = sample(garment);
+  Placement best{hints.unit.value_or(units[0]), hints.up.value_or(UpAxis::y)};
+  const Verdict plain = judge(samples, best, wearer);
+  Verdict leading = is_worn(plain) ? plain : Verdict{};
+  for (const Unit unit : hints.unit ? std::span(&*hints.unit, 1) : std::span<const Unit>(units)) {
+    for (const UpAxis up : {UpAxis::y, UpAxis::z}) {
+      for (const bool backwards : {false, true}) {
+        if (up != hints.up.value_or(up)) continue;
+        const Verdict verdict = judge(samples, {unit, up, backwards}, wearer);
+        if (!is_worn(verdict) || verdict.misfit >= 0.6F * leading.misfit) continue;
+        best = {unit, up, backwards};
+        leading = verdict;
+      }
+    }
+  }
+  if (is_worn(leading)) return best;
+
+  const Box box = bounds(samples);
+  throw Error(
+      "is nowhere near the body: it is {:.3g} high and centred on ({:.3g}, {:.3g}, {:.3g}), and {} on a body {:.3g} m "
+      "tall",
+      box.size().y, box.centre().x, box.centre().y, box.centre().z,
+      hints.unit || hints.up ? "the units and up axis given do not put it" : "no units or up axis put it",
+      bounds(wearer.skin().surface.positions).size().y);
+}
+
+}  // namespace sartor

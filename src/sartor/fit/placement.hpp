@@ -1,0 +1,38 @@
+// Works out the units and axes of a garment's file from the body that it is meant for.
+#pragma once
+
+#include <optional>
+
+#include "sartor/fit/wearer.hpp"
+
+namespace sartor {
+
+struct Unit {
+  const char* name;
+  float metres;
+};
+
+inline constexpr std::array<Unit, 6> units{
+    {{"m", 1}, {"cm", 0.01F}, {"mm", 0.001F}, {"dm", 0.1F}, {"in", 0.0254F}, {"ft", 0.3048F}}};
+
+enum class UpAxis { y, z };
+
+struct Placement {
+  Unit unit = units[0];
+  UpAxis up = UpAxis::y;
+  bool backwards = false;  // It faces -Z once it is upright.
+};
+
+// What the user has settled.
+struct PlacementHints {
+  std::optional<Unit> unit;
+  std::optional<UpAxis> up;
+};
+
+// The plainest reading of the file, unless another puts the garment on the body plainly better.
+// Throws if none puts it there.
+Placement find_placement(const Surface& garment, const Wearer& wearer, const PlacementHints& hints = {});
+
+Affine world_from_file(const Placement& placement);
+
+}  // namespace sartor
