@@ -1,0 +1,83 @@
+#include "sartor/cloth/elements.hpp"
+#include "sartor/core/kernel.hpp"
+
+namespace sartor {
+namespace {
+
+// The curve at a strain of zero or more, carried on straight from where its slope reaches `steepest`.
+template <class Lane>
+SARTOR_INLINE Lane tension(TensileCurve curve, Lane strain, Lane steepest) {
+  const Lane rise = clamp(steepest - curve.slope, Lane(0), strain * curve.stiffening);
+  return strain * (rise + min(steepest, Lane(curve.slope))) - rise * rise * (0.5F / (curve.stiffening + 1e-6F));
+}
+
+// The slope that this strain may reach before k is next set.
+template <class Lane>
+SARTOR_INLINE Lane coming_slope(TensileCurve curve, Lane strain) {
+  return (max(strain, Lane(0)) * 1.3F + 0.001F) * curve.stiffening + curve.slope;
+}
+
+}  // namespace
+
+template <class Lane>
+SARTOR_INLINE void StretchKernel::run(int first) const {
+  const Vector4<Lane> a = gather<Lane>(probes, corners[0] + first), b = gather<Lane>(probes, corners[1] + first),
+                      c = gather<Lane>(probes, corners[2] + first), grain = load<Lane>(grains + first);
+  const Vector3<Lane> e1 = b.xyz() - a.xyz(), e2 = c.xyz() - a.xyz();
+  Vector3<Lane> warp = e1 * grain.x + e2 * grain.y, weft = e1 * grain.z + e2 * grain.w;
+  const Lane warp_length = length(warp) + 1e-6F, weft_length = length(weft) + 1e-6F;
+  const Lane reciprocal = 1.0F / (warp_length * weft_length);
+  warp *= reciprocal * weft_length;
+  weft *= reciprocal * warp_length;
+
+  const Lane steepest = min(min(a.w, b.w), min(c.w, Lane(fabric.steepest)));
+  const auto pull = [&](TensileCurve curve, Lane strain) {
+    return tension(curve, max(strain, Lane(0)), steepest) + min(strain, Lane(0)) * fabric.compression;
+  };
+  const Lane warp_strain = warp_length - 1.0F, weft_strain = weft_length - 1.0F, cosine = dot(warp, weft);
+  // Shear moves both yarns, and so is twice as stiff as its slope.
+  const Lane shear_size = tension(fabric.shear, abs(cosine), steepest * 0.5F);
+  const Lane shear = select(cosine < Lane(0), -shear_size, shear_size), area = -load<Lane>(areas + first);
+  const Vector3<Lane> on_warp = (warp * (pull(fabric.warp, warp_strain) - shear * cosine) + weft * shear) * area;
+  const Vector3<Lane> on_weft = (weft * (pull(fabric.weft, weft_strain) - shear * cosine) + warp * shear) * area;
+
+  const Lane need = min(max(max(coming_slope(fabric.warp, warp_strain), coming_slope(fabric.weft, weft_strain)),
+                            coming_slope(fabric.shear, abs(cosine)) * 2.0F),
+                        Lane(fabric.steepest));
+  const Vector3<Lane> on_b = on_warp * grain.x + on_weft * grain.z, on_c = on_warp * grain.y + on_weft * grain.w;
+  put(forces[0] + first, extend(-(on_b + on_c), need));
+  put(forces[1] + first, extend(on_b, need));
+  put(forces[2] + first, extend(on_c, need));
+}
+SARTOR_KERNEL(StretchKernel);
+
+template <class Lane>
+SARTOR_INLINE void BendKernel::run(int first) const {
+  const Vector4<Lane> start = gather<Lane>(probes, corners[0] + first), end = gather<Lane>(probes, corners[1] + first);
+  const Vector4<Lane> stencil = load<Lane>(stencils + first);
+  const Vector3<Lane> edge = end.xyz() - start.xyz();
+  const Vector3<Lane> left = (gather<Lane>(probes, corners[2] + first).xyz() - start.xyz()) * stencil.y;
+  const Vector3<Lane> right = (gather<Lane>(probes, corners[3] + first).xyz() - start.xyz()) * stencil.z;
+  const Vector3<Lane> out = cross(edge, left - right);
+  const Vector3<Lane> bend = edge * stencil.x + left + right - out * (stencil.w / (length(out) + 1e-12F));
+
+  // A quadratic hinge weakens as it closes, and would stay trapped in a crease unless it stiffened past 30°.
+  const Lane stiffening = clamp(length_squared(bend) * 2.0F + 0.5F, Lane(1), Lane(4));
+  const Lane stiffness =
+      min(load<Lane>(stiffnesses + first) * stiffening, load<Lane>(limits + first) * min(start.w, end.w));
+  put(moments + first, extend(bend * stiffness));
+}
+SARTOR_KERNEL(BendKernel);
+
+template <class Lane>
+SARTOR_INLINE void TackKernel::run(int first) const {
+  const Vector4<Lane> vertex = gather<Lane>(probes, corners[0] + first), place = load<Lane>(places + first);
+  const Vector3<Lane> a = gather<Lane>(probes, corners[1] + first).xyz();
+  const Vector3<Lane> e1 = gather<Lane>(probes, corners[2] + first).xyz() - a;
+  const Vector3<Lane> e2 = gather<Lane>(probes, corners[3] + first).xyz() - a;
+  const Vector3<Lane> offset = a - vertex.xyz() + e1 * place.y + e2 * place.z + normalize(cross(e1, e2)) * place.w;
+  put(forces + first, extend(offset * (vertex.w * tack_share)));
+}
+SARTOR_KERNEL(TackKernel);
+
+}  // namespace sartor

@@ -1,0 +1,113 @@
+#include "sartor/cloth/playback.hpp"
+
+#include "sartor/body/joint_tree.hpp"
+#include "sartor/core/error.hpp"
+
+namespace sartor {
+namespace {
+
+// The lowest joint that carries most of the skin. -1 if there is no rig.
+int find_pelvis(const Skeleton& skeleton, const Skin& skin) {
+  if (skeleton.empty()) return -1;
+  const std::vector<float> areas = vertex_areas(skin.surface);
+  std::vector<float> carried(skeleton.size());
+  for (int vertex = 0; vertex < areas.size(); ++vertex) carried[skin.influences[vertex].joints[0]] += areas[vertex];
+  const float total = area(skin.surface);
+  for (int joint = std::ssize(skeleton) - 1; joint >= 0; --joint) {
+    if (carried[joint] > 0.85F * total) return joint;
+    if (skeleton[joint].parent >= 0) carried[skeleton[joint].parent] += carried[joint];
+  }
+  return -1;
+}
+
+// The rest pose, standing where `first` stands and facing as it does.
+Pose rest_in_place(const Skeleton& skeleton, const Pose& first, int pelvis) {
+  Pose pose = rest_pose(skeleton);
+  for (int joint = pelvis; joint >= 0; joint = skeleton[joint].parent) pose[joint] = first[joint];
+  return pose;
+}
+
+Affine carriage(const Skeleton& skeleton, const Pose& pose, int pelvis) {
+  return pelvis < 0 ? Affine{} : skinning_matrices(skeleton, pose)[pelvis];
+}
+
+// How fast the body is travelling over the floor.
+Vec3 velocity_at(const Skeleton& skeleton, const Clip& clip, float time, int pelvis) {
+  if (pelvis < 0) return {};
+  constexpr float span = 0.05F;
+  const auto place = [&](float at) { return joint_positions(skeleton, sample_pose(clip, skeleton, at))[pelvis]; };
+  return (place(time + span) - place(time)) * Vec3{1, 0, 1} / span;
+}
+
+SimulatorOptions simulator_options(const PlaybackOptions& options, int steps_a_frame, const Skin& skin) {
+  const float step = 1 / (options.fps * steps_a_frame);
+  // A body that is modelled about its hips, say, stands on a floor of its own.
+  const float soles = bounds(skin.surface.positions).low.y;
+  return {.step = step,
+          .substeps = 2 * static_cast<int>(std::ceil(options.substep_rate * step / 2 - 1e-3F)),
+          .floor_height = soles < -0.1F ? soles : 0};
+}
+
+}  // namespace
+
+Playback::Playback(const Cloth& cloth, const Body& body, const Skin& skin, const Clip& clip,
+                   const PlaybackOptions& options)
+    : body_(body),
+      skin_(skin),
+      clip_(clip),
+      options_(options),
+      steps_a_frame_(static_cast<int>(std::ceil(1 / (options.fps * SimulatorOptions{}.step) - 1e-3F))),
+      frame_(-std::max(1, static_cast<int>(std::lround(options.lead_in * options.fps)))),
+      lead_in_(-frame_ / options.fps),
+      pelvis_(find_pelvis(body.skeleton, skin)),
+      first_pose_(sample_pose(clip, body.skeleton, options.start)),
+      opening_pose_(rest_in_place(body.skeleton, first_pose_, pelvis_)),
+      opening_velocity_(velocity_at(body.skeleton, clip, options.start, pelvis_)),
+      simulator_(cloth, skin, simulator_options(options, steps_a_frame_, skin),
+                 glide_at(-lead_in_) * carriage(body.skeleton, opening_pose_, pelvis_)) {}
+
+// Times count from the first frame. The lead-in ends with a pause, for the cloth to settle.
+Pose Playback::pose_at(float time) const {
+  if (time >= 0) return sample_pose(clip_, body_.skeleton, options_.start + time);
+  return blend(opening_pose_, first_pose_, smoothstep(-0.9F * lead_in_, -0.4F * lead_in_, time));
+}
+
+// Through the lead-in the body gathers speed evenly, so that a clip which opens at a run does not jerk the cloth.
+Affine Playback::glide_at(float time) const {
+  return {{}, opening_velocity_ * (time < 0 ? time + time * time / (2 * lead_in_) : 0)};
+}
+
+void Playback::reshape_skin(float time) {
+  std::vector<std::vector<Vec3>> parts(body_.parts.size());
+  bool animated = false;
+  for (const Channel& channel : clip_.channels) {
+    if (channel.property != Property::key_weights) continue;
+    std::vector<float> weights = sample(channel, options_.start + std::max(time, 0.0F));
+    for (float& weight : weights) weight *= smoothstep(-lead_in_, -0.4F * lead_in_, time);
+    parts[channel.target] = morphed_positions(body_.parts[channel.target], weights);
+    animated = true;
+  }
+  if (!animated) return;
+  for (int part = 0; part < parts.size(); ++part) {
+    if (parts[part].empty()) parts[part] = body_.parts[part].mesh.positions;
+  }
+  simulator_.reshape_skin(skin_positions(skin_, parts));
+}
+
+std::vector<Vec3> Playback::advance() {
+  for (int step = 1; step <= steps_a_frame_; ++step) {
+    const float time = (frame_ + static_cast<float>(step) / steps_a_frame_) / options_.fps;
+    std::vector<Affine> matrices = skinning_matrices(body_.skeleton, pose_at(time));
+    if (matrices.empty()) matrices.emplace_back();
+    for (Affine& matrix : matrices) matrix.translation += glide_at(time).translation;
+    reshape_skin(time);
+    simulator_.step(matrices);
+  }
+  ++frame_;
+  std::vector<Vec3> positions = simulator_.positions();
+  if (!std::ranges::all_of(positions, is_finite))
+    throw Error("the cloth could not follow the motion at frame {}", frame_);
+  return positions;
+}
+
+}  // namespace sartor
