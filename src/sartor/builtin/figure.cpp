@@ -33,8 +33,8 @@ constexpr auto trunk_sections = std::to_array<TrunkSection>({
     {{1392,  49}, {1405,  -90}, 142,  0, 0.14F, 0},
     {{1420,  32}, {1445,  -80}, 131,  0, 0.00F, 0.05F},  // Shoulders.
     {{1443,  21}, {1478,  -69},  68,  6, 0.00F, 0.10F},
-    {{1475,  21}, {1508,  -60},  44,  0, 0.00F, 0.05F},  // Neck.
-    {{1522,  26}, {1545,  -55},  42,  0, 0.00F, 0.05F},
+    {{1475,  21}, {1508,  -61},  46,  0, 0.00F, 0.05F},  // Neck.
+    {{1522,  26}, {1545,  -56},  44,  0, 0.00F, 0.05F},
     {{1541,  52}, {1575,  -59},  47, -2, 0.00F, 0.16F},
     {{1533,  90}, {1603,  -76},  58,  0, 0.00F, 0.30F},  // Jaw.
     {{1588, 100}, {1636,  -89},  72,  0, 0.00F, 0.15F},
@@ -43,7 +43,7 @@ constexpr auto trunk_sections = std::to_array<TrunkSection>({
     {{1737,  53}, {1741,  -38},  39,  0, 0.00F, 0},      // Crown.
 });
 // clang-format on
-constexpr Vec3 crotch{0, 822, -8}, crown{0, 1756, 8};
+constexpr Vec3 crotch{0, 822, -8}, crown{0, 1752, 8};
 constexpr int armpit_row = 8, shoulder_row = 11, side_column = 4;
 
 struct LegSection {
@@ -79,10 +79,10 @@ struct ArmSection {
   float flatness;  // 0 for an ellipse, 1 for a row of knuckles.
 };
 
-constexpr ArmSection armhole{{-42, 22}, {38, -70}, -52, 50, 0};
+constexpr ArmSection armhole{{-41, 19}, {34, -67}, -52, 50, 0};
 constexpr auto arm_sections = std::to_array<ArmSection>({
-    {{  0, 46}, { 66, -44}, -48, 48, 0},     // Deltoid.
-    {{ 72, 44}, {108, -41}, -44, 43, 0},
+    {{  4, 43}, { 62, -44}, -48, 48, 0},     // Deltoid.
+    {{ 76, 42}, {108, -41}, -44, 43, 0},
     {{180, 35}, {190, -36}, -39, 38, 0},
     {{278, 27}, {278, -28}, -31, 26, 0},     // Elbow.
     {{338, 31}, {338, -31}, -35, 35, 0},
@@ -100,7 +100,7 @@ struct Digit {
 };
 
 constexpr std::array<Digit, 4> fingers{{{78, 8.6F, 1, 0, 8}, {86, 8.6F, 0, 12, 13}, {80, 8.2F, -1, 10, 13}, {64, 7.4F, -7, 1, 12}}};
-constexpr Digit thumb{74, 11, 34, 28, -5};
+constexpr Digit thumb{76, 11, 25, 30, -7};
 // clang-format on
 
 // A point on a superellipse (Barr, 1981), drawn large enough to shrink back onto it.
@@ -204,7 +204,7 @@ Loop shape_armhole(Cage& cage, const std::vector<Loop>& rows) {
   for (const auto& [row, column] : places) {
     const int v = rows[armpit_row + row][side_column + column];
     cage.positions[v] = points[loop.size()];
-    cage.tags[v] = mix(in_trunk, in_arm, 0.25F);
+    cage.tags[v] = mix(in_trunk, in_arm, 0.3F);
     loop.push_back(v);
   }
   return loop;
@@ -213,7 +213,7 @@ Loop shape_armhole(Cage& cage, const std::vector<Loop>& rows) {
 void add_arm(Cage& cage, Loop loop) {
   constexpr int thumb_row = arm_sections.size() - 2;
   for (int row = 0; row < arm_sections.size(); ++row) {
-    loop = extrude(cage, loop, points_of(arm_sections[row]), row == 0 ? mix(in_trunk, in_arm, 0.85F) : in_arm);
+    loop = extrude(cage, loop, points_of(arm_sections[row]), row == 0 ? mix(in_trunk, in_arm, 0.8F) : in_arm);
     if (row != thumb_row) continue;
     const auto [a, b, c, d] = cage.quads.back();  // The one that faces forward.
     cage.quads.pop_back();

@@ -41,23 +41,23 @@ struct Stroke {
 };
 
 constexpr auto strokes = std::to_array<Stroke>({
-    {{ 62, 1262,   85}, { 76, 1262,   80}, {70,  68, 95}, { 7, -4,  27}, &Build::bust},
-    {{ 66, 1285,   75}, { 66, 1300,   75}, {84,  88, 90}, { 0,  0,  12}, &Build::bust},
-    {{ 68,  890, -100}, { 68,  915, -100}, {90, 115, 90}, { 0, -4, -15}, &Build::seat},
-    {{  0, 1010,   85}, {  0, 1040,   85}, {130, 130, 90}, { 0,  0, 2.5F}, &Build::belly},
-    {{ 24, 1421,   30}, {130, 1434,    5}, {22,  17, 24}, { 0,  2, 3.5F}, &Build::bone},    // Collarbone.
-    {{ 55, 1446,    8}, {100, 1446,    0}, {30,  17, 24}, { 0, -2,  -2}, &Build::bone},    // The hollow above it.
-    {{  0, 1436,   26}, {  0, 1436,   26}, {19,  22, 24}, { 0,  0,  -2}, &Build::bone},    // The pit of the throat.
-    {{  0, 1060,  -62}, {  0, 1370,  -98}, {30,  70, 50}, { 0,  0,   3}, &Build::bone},    // The spine's furrow.
-    {{ 72, 1325,  -92}, { 80, 1375,  -90}, {55,  60, 40}, { 0,  0,  -5}, &Build::bone},    // Shoulder blade.
-    {{ 87,  505,   46}, { 87,  512,   46}, {32,  38, 30}, { 0,  0,   4}, &Build::bone},    // Kneecap.
-    {{ 70,   80,  -22}, { 70,   80,  -22}, {16,  22, 22}, {-2,  0,   0}, &Build::bone},    // Ankle bones.
-    {{117,   72,  -30}, {117,   72,  -30}, {16,  22, 22}, { 2,  0,   0}, &Build::bone},
-    {{ 18, 1445,   20}, { 42, 1545,  -12}, {17,  24, 20}, { 1,  0, 1.2F}, &Build::muscle},  // The cord of the neck.
-    {{ 62, 1325,   78}, { 85, 1335,   65}, {70,  70, 60}, { 0,  0,   3}, &Build::muscle},  // Chest.
-    {{205, 1405,  -20}, {225, 1380,  -20}, {60,  60, 70}, { 2,  1,   0}, &Build::muscle},  // Deltoid.
-    {{ 95,  640,   68}, {100,  740,   80}, {70, 110, 60}, { 0,  0,   2}, &Build::muscle},  // Thigh.
-    {{ 72,  360,  -72}, { 72,  380,  -72}, {50,  85, 50}, {-1,  0,  -2}, &Build::muscle},  // Calf.
+    {{ 64, 1262,   85}, { 76, 1262,   80}, { 86,  84, 110}, { 7, -4,  25}, &Build::bust},
+    {{ 66, 1285,   75}, { 66, 1295,   75}, {105, 110, 110}, { 0,  0,  12}, &Build::bust},
+    {{ 68,  890, -100}, { 68,  915, -100}, {108, 138, 108}, { 0, -4, -15}, &Build::seat},
+    {{  0, 1010,   85}, {  0, 1040,   85}, {155, 155, 108}, { 0,  0,   2}, &Build::belly},
+    {{ 28, 1421,   30}, {130, 1433,    5}, { 32,  23,  32}, { 0,  2,   3}, &Build::bone},    // Collarbone.
+    {{ 58, 1446,    8}, { 98, 1445,    0}, { 38,  24,  30}, { 0, -2,  -2}, &Build::bone},    // The hollow above it.
+    {{  0, 1436,   26}, {  0, 1436,   26}, { 28,  32,  30}, { 0,  0,  -1}, &Build::bone},    // The pit of the throat.
+    {{  0, 1060,  -62}, {  0, 1370,  -98}, { 42,  85,  60}, { 0,  0,   3}, &Build::bone},    // The spine's furrow.
+    {{ 72, 1325,  -92}, { 80, 1375,  -90}, { 66,  72,  50}, { 0,  0,  -5}, &Build::bone},    // Shoulder blade.
+    {{ 87,  505,   46}, { 87,  512,   46}, { 40,  48,  36}, { 0,  0,   4}, &Build::bone},    // Kneecap.
+    {{ 70,   80,  -22}, { 70,   80,  -22}, { 20,  28,  28}, {-2,  0,   0}, &Build::bone},    // Ankle bones.
+    {{117,   72,  -30}, {117,   72,  -30}, { 20,  28,  28}, { 2,  0,   0}, &Build::bone},
+    {{ 20, 1445,   20}, { 42, 1545,  -12}, { 24,  30,  26}, { 1,  0,   1}, &Build::muscle},  // The cord of the neck.
+    {{ 62, 1325,   78}, { 85, 1335,   65}, { 90,  90,  72}, { 0,  0,   3}, &Build::muscle},  // Chest.
+    {{200, 1400,  -20}, {220, 1375,  -20}, { 72,  72,  84}, { 2,  1,   0}, &Build::muscle},  // Deltoid.
+    {{ 95,  640,   68}, {100,  740,   80}, { 84, 130,  72}, { 0,  0,   2}, &Build::muscle},  // Thigh.
+    {{ 72,  360,  -72}, { 72,  380,  -72}, { 60, 100,  60}, {-1,  0,  -2}, &Build::muscle},  // Calf.
 });
 // clang-format on
 
@@ -67,7 +67,7 @@ Vec3 push_of(const Stroke& stroke, Vec3 point) {
   const Vec3 offset = (point * 1000 - stroke.from) * scale, line = (stroke.to - stroke.from) * scale;
   const float along = std::clamp(dot(offset, line) / (length_squared(line) + 1e-9F), 0.0F, 1.0F);
   const float inside = std::max(1 - length_squared(offset - line * along), 0.0F);
-  return stroke.push * (inside * inside / 1000);
+  return stroke.push * (inside * inside * inside / 1000);
 }
 
 Vec3 sculpt(Vec3 point, const Build& build) {
@@ -141,7 +141,7 @@ Scene make_mannequin() {
     part.influences.push_back(weigh(mesh.positions[v], figure.tags[v]));
   for (const NamedBuild& named : keys) part.keys.push_back(make_key(named, figure, mesh));
 
-  Scene scene{"mannequin", make_rig(), {{.name = "satin", .colour = {0.74F, 0.60F, 0.49F, 1}, .roughness = 0.38F}}};
+  Scene scene{"mannequin", make_rig(), {{.name = "satin", .colour = {0.76F, 0.69F, 0.60F, 1}, .roughness = 0.36F}}};
   scene.body.parts.push_back(std::move(part));
   return scene;
 }

@@ -56,21 +56,20 @@ float twirl_heading(float time) {
 Footing pivoting_foot(float time, float heading) {
   const float stepped = smoothstep(0.25F, 0.8F, time);
   const Vec3 ball =
-      mix(Vec3{0.05F, 0, 0.02F}, pivot, stepped) + Vec3{0, 0.025F * std::pow(std::sin(pi * stepped), 2.0F), 0};
-  const float turned = std::max(heading + 14, 14.0F) * smoothstep(1.1F, 1.45F, time);
-  return {ball, turned + 14 * (1 - smoothstep(1.1F, 1.45F, time)),
-          curve(time, {{0.2F, 22}, {0.45F, 30}, {0.95F, 2}, {1.55F, 42}, {3.8F, 42}, {4.6F, 0}})};
+      mix(Vec3{0.02F, 0, 0.03F}, pivot, stepped) + Vec3{0, 0.025F * std::pow(std::sin(pi * stepped), 2.0F), 0};
+  const float turned = std::max(heading + 22, 0.0F) * smoothstep(1.1F, 1.45F, time);
+  return {ball, turned, curve(time, {{0.2F, 22}, {0.45F, 30}, {0.95F, 2}, {1.55F, 42}, {3.8F, 42}, {4.6F, 0}})};
 }
 
 // It pushes off, is carried pointed behind the other calf, and comes down on its toes to the side.
 Footing free_foot(float time, float heading) {
-  const Vec3 start{-0.14F, 0, -0.06F}, carried{-0.085F, 0.17F, -0.31F}, landed{-0.045F, 0, -0.36F};
+  const Vec3 start{-0.14F, 0, -0.06F}, carried{-0.085F, 0.17F, -0.31F}, landed{-0.03F, 0, -0.35F};
   const float away = smoothstep(1.22F, 1.7F, time), back = smoothstep(3.6F, 4.25F, time);
   const float lift = smoothstep(1.18F, 1.85F, time) * (1 - smoothstep(3.5F, 4.3F, time));
   const float followed = mix(heading * away, 3 * 360.0F, smoothstep(3.95F, 4.25F, time));
   const Vec3 place = mix(mix(start - pivot, carried, away), landed - pivot, back);
   return {pivot + turn(followed) * Vec3{place.x, carried.y * lift, place.z}, followed - mix(24.0F, 20.0F, back),
-          curve(time, {{0.9F, 0}, {1.25F, 35}, {1.85F, 105}, {3.5F, 105}, {4.3F, 66}, {5, 62}})};
+          curve(time, {{0.9F, 0}, {1.25F, 35}, {1.85F, 90}, {3.5F, 90}, {4.3F, 66}, {5, 62}})};
 }
 
 // The forearm and hand trail the upper arm.
@@ -78,15 +77,15 @@ Gesture rising_arm(float time) {
   return {curve<Vec3>(time, {{0.1F, {28, -2, -5}},
                              {0.95F, {48, 38, 20}},
                              {1.55F, {82, 8, -10}},
-                             {2.4F, {134, 10, -62}},
-                             {3.5F, {138, 12, -66}},
+                             {2.4F, {124, 6, -34}},
+                             {3.5F, {130, 6, -38}},
                              {4.4F, {88, 2, -30}},
                              {5.5F, {50, -8, -22}}}),
           curve<Vec3>(time - 0.12F, {{0.1F, {16, 10, -10}},
                                      {0.95F, {52, 10, 12}},
                                      {1.55F, {24, 15, 14}},
-                                     {2.4F, {34, -10, 16}},
-                                     {3.5F, {38, -14, 20}},
+                                     {2.4F, {20, 44, 10}},
+                                     {3.5F, {19, 48, 4}},
                                      {4.4F, {24, 24, -18}},
                                      {5.6F, {30, 36, -12}}})};
 }
@@ -95,8 +94,8 @@ Gesture opening_arm(float time) {
   return {curve<Vec3>(time, {{0.1F, {27, -4, -5}},
                              {0.95F, {52, -16, 5}},
                              {1.6F, {66, 10, 5}},
-                             {2.4F, {80, -6, 0}},
-                             {3.6F, {82, -8, 0}},
+                             {2.4F, {74, -6, 0}},
+                             {3.6F, {74, -8, 0}},
                              {4.5F, {56, 4, -4}},
                              {5.5F, {34, -10, -4}}}),
           curve<Vec3>(time - 0.12F, {{0.1F, {16, 10, -10}},

@@ -45,7 +45,7 @@ std::vector<Vec2> unroll(const Row& row, std::span<const Vec3> normals) {
   float heading = 0;
   for (std::size_t k = 0; k + 1 < row.size(); ++k) {
     const Vec3 ahead = row[k + 1] - row[k], behind = k == 0 ? ahead : row[k] - row[k - 1];
-    heading -= std::asin(dot(cross(normalize(behind), normalize(ahead)), normals[k]));
+    heading -= std::atan2(dot(cross(behind, ahead), normals[k]), dot(behind, ahead));
     flat.push_back(flat.back() + Vec2{std::cos(heading), std::sin(heading)} * length(ahead));
   }
   const Vec2 level = normalize(flat.back()), origin = middle(flat);
@@ -138,7 +138,7 @@ Row trace(const std::function<Vec3(float)>& curve) {
   constexpr int samples = 128;
   std::vector<Vec3> line;
   for (int k = 0; k <= samples; ++k) line.push_back(curve(float(k) / samples));
-  return divide(line, stitches_in(length_of(line)));
+  return divide(line, 2 * stitches_in(length_of(line) / 2));
 }
 
 Panel cut_panel(std::string name, const std::vector<Row>& rows, const std::function<int(int row)>& material_above) {

@@ -36,7 +36,7 @@ float length_of(std::span<const Vec3> line);
 inline int stitches_in(float length) { return std::max(1, int(std::lround(length / stitch_length))); }
 // Evenly spaced points along a line, with exactly its ends.
 Row divide(std::span<const Vec3> line, int stitches);
-// A row along a curve from 0 to 1.
+// A row along a curve from 0 to 1, with a point at its middle, where a neckline has its notch.
 Row trace(const std::function<Vec3(float)>& curve);
 
 // The panel that wraps through `rows`, which run from the bottom up, with the least stretch.

@@ -96,7 +96,7 @@ void pose_arm(std::vector<Quat>& world, const Gesture& gesture, Side side) {
   const Quat upper = rotation_about(forward, radians(lift) - rest_arm_lift) * about(-out, swing) * about(along, twist);
   // The shoulder rises with the arm, and the twist of the forearm is shared between its two ends.
   const Quat lower = upper * about(-out, elbow) * about(along, roll / 2);
-  set(shoulder, about(forward, 32 * smoothstep(0, 200, lift) - 3) * about(-y_axis, swing / 6));
+  set(shoulder, about(forward, 40 * smoothstep(10, 200, lift) - 4) * about(-y_axis, swing / 6));
   set(upper_arm, upper);
   set(lower_arm, lower);
   set(hand, lower * about(along, roll / 2) * about(-forward, wrist));

@@ -43,15 +43,15 @@ void weigh_trunk(Weights& weights, Vec3 p, float share, Side side) {
 void weigh_arm(Weights& weights, Vec3 p, float share, Side side) {
   const float reach = (inverse(world_from_arm()) * p).x;
   share_along_chain(weights, share, joint(side, upper_arm),
-                    {{joint(side, lower_arm), past(reach - elbow_reach, 0.045F)},
+                    {{joint(side, lower_arm), past(reach - elbow_reach, 0.055F)},
                      {joint(side, hand), past(reach - wrist_reach, 0.025F)}});
 }
 
 void weigh_leg(Weights& weights, Vec3 p, float share, Side side) {
   const Vec3 from_ankle = p - rest_position(foot);
   share_along_chain(weights, share, joint(side, upper_leg),
-                    {{joint(side, lower_leg), past(rest_position(lower_leg).y - p.y, 0.055F)},
-                     {joint(side, foot), past(0.3F * from_ankle.z - from_ankle.y, 0.03F)},
+                    {{joint(side, lower_leg), past(rest_position(lower_leg).y - p.y, 0.07F)},
+                     {joint(side, foot), past(0.3F * from_ankle.z - from_ankle.y, 0.042F)},
                      {joint(side, toes), past(p.z - rest_position(toes).z, 0.02F)}});
 }
 

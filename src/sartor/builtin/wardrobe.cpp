@@ -101,7 +101,7 @@ void add_gores(std::vector<Panel>& panels, const Block& block, const Flare& flar
 
 // A sweetheart in front, scoops under the arms and at the back, and level where the straps start; see up_trunk.
 float neckline(int sector, float across) {
-  constexpr float front_peak = 0.875F, back_peak = 0.84F, underarm = 0.765F;
+  constexpr float front_peak = 0.895F, back_peak = 0.85F, underarm = 0.775F;
   const float from_centre = std::abs(2 * across - 1);
   const float from_strap = sector == left_front || sector == right_back ? across : 1 - across;
   const auto scoop = [&](float peak) {
