@@ -18,3 +18,4 @@ dependencies:
   - zlib
   - ffmpeg
   - gtest
+  - nodejs

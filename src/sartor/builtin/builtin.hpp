@@ -19,6 +19,7 @@ Scene make_skirt(const Body& wearer);
 Scene make_walk();
 Scene make_twirl();
 
+bool is_builtin(std::string_view name);
 // The scene of that name, if there is one. Garments are cut for `wearer`, or else for the mannequin.
 std::optional<Scene> find_builtin(std::string_view name, const Body* wearer = nullptr);
 

@@ -48,4 +48,20 @@ void append(Surface& surface, const Surface& more) {
   for (const Triangle& t : more.triangles) surface.triangles.push_back({t[0] + offset, t[1] + offset, t[2] + offset});
 }
 
+void merge(Mesh& mesh, const Mesh& more) {
+  const auto join = [](auto& values, const auto& added, std::size_t before, std::size_t count, auto filler) {
+    if (values.empty() && added.empty()) return;
+    values.resize(before, filler);
+    values.insert(values.end(), added.begin(), added.end());
+    values.resize(before + count, filler);
+  };
+  const std::size_t before = mesh.positions.size(), count = more.positions.size();
+  join(mesh.uvs, more.uvs, before, count, Vec2{});
+  join(mesh.colours, more.colours, before, count, Vec4{1, 1, 1, 1});
+  join(mesh.materials, more.materials, mesh.triangles.size(), more.triangles.size(), -1);
+  mesh.normals.insert(mesh.normals.end(), more.normals.begin(), more.normals.end());
+  if (mesh.normals.size() != before + count) mesh.normals.clear();
+  append(mesh, more);
+}
+
 }  // namespace sartor

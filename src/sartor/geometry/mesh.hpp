@@ -55,5 +55,7 @@ std::vector<Vec3> vertex_normals(std::span<const Vec3> positions, std::span<cons
 // Moves positions and normals; a mirror also reverses the triangles.
 void transform(Mesh& mesh, const Affine& map);
 void append(Surface& surface, const Surface& more);
+// UVs and colours that only one of the two has are filled in for the other; such normals are dropped.
+void merge(Mesh& mesh, const Mesh& more);
 
 }  // namespace sartor

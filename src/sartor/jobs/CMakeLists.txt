@@ -1,6 +1,6 @@
+find_package(nlohmann_json REQUIRED)
+
 sartor_library(jobs
-  SOURCES
-    film.cpp
-    frames.cpp
-    render.cpp
-  PUBLIC Sartor::io Sartor::render)
+  SOURCES animate.cpp dress.cpp film.cpp frames.cpp inspect.cpp load.cpp motion.cpp outputs.cpp render.cpp
+  PUBLIC Sartor::bake Sartor::builtin Sartor::cloth Sartor::fit Sartor::io Sartor::render
+  PRIVATE nlohmann_json::nlohmann_json)

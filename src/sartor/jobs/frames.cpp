@@ -12,14 +12,22 @@ constexpr int most_frames = 1'000'000;
 
 }  // namespace
 
-const Clip& find_clip(const Scene& scene, std::string_view name) {
+const Clip* choose_clip(const Scene& scene, const std::optional<std::string>& name, const Progress& progress) {
+  const std::vector<Clip>& clips = scene.body.clips;
+  if (!name) {
+    if (clips.size() > 1) {
+      progress.note(fmt::format("{}: playing \"{}\", the first of {} clips (--clip names another)", scene.origin,
+                                clips[0].name, clips.size()));
+    }
+    return clips.empty() ? nullptr : clips.data();
+  }
   std::vector<std::string_view> names;
-  for (const Clip& clip : scene.body.clips) {
-    if (clip.name == name) return clip;
+  for (const Clip& clip : clips) {
+    if (clip.name == *name) return &clip;
     names.emplace_back(clip.name);
   }
-  if (names.empty()) throw Error("{}: has no clip \"{}\", nor any other", scene.origin, name);
-  throw Error("{}: has no clip \"{}\"; its clips are {}", scene.origin, name, fmt::join(names, ", "));
+  if (names.empty()) throw Error("{}: has no clip \"{}\", nor any other", scene.origin, *name);
+  throw Error("{}: has no clip \"{}\"; its clips are {}", scene.origin, *name, fmt::join(names, ", "));
 }
 
 Frames frames_of(const Trim& trim, float duration, std::string_view origin) {

@@ -4,12 +4,13 @@
 #include <optional>
 #include <string_view>
 
+#include "sartor/core/progress.hpp"
 #include "sartor/scene/scene.hpp"
 
 namespace sartor {
 
-// Throws an Error that lists the scene's clips if none has this name.
-const Clip& find_clip(const Scene& scene, std::string_view name);
+// The clip named, or else the first, or null if there is none. Throws, listing the clips, if none has that name.
+const Clip* choose_clip(const Scene& scene, const std::optional<std::string>& name, const Progress& progress = {});
 
 // The stretch of a clip that the user asks for.
 struct Trim {

@@ -1,25 +1,23 @@
 #include "sartor/jobs/render.hpp"
 
-#include <fmt/format.h>
+#include "sartor/jobs/load.hpp"
+#include "sartor/jobs/outputs.hpp"
 
 namespace sartor {
 namespace {
 
 constexpr float turntable_seconds = 6;
 
-const Clip* choose_clip(const Scene& scene, const RenderJob& job, const Progress& progress) {
-  const std::vector<Clip>& clips = scene.body.clips;
-  if (job.clip) return &find_clip(scene, *job.clip);
-  if (clips.size() > 1)
-    progress.note(fmt::format("playing \"{}\", the first of {} clips", clips[0].name, clips.size()));
-  return clips.empty() ? nullptr : clips.data();
-}
-
 }  // namespace
+
+Frames render(const std::string& model, const RenderJob& job, const Progress& progress) {
+  check_outputs(job.outputs, {&model, 1});
+  return render(load(model, progress), job, progress);
+}
 
 Frames render(const Scene& scene, const RenderJob& job, const Progress& progress) {
   const Clip at_rest;
-  const Clip* chosen = choose_clip(scene, job, progress);
+  const Clip* chosen = choose_clip(scene, job.clip, progress);
   const Clip& clip = chosen != nullptr ? *chosen : at_rest;
   FilmOptions options = job.film;
   Trim trim = job.trim;

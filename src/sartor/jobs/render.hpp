@@ -16,5 +16,7 @@ struct RenderJob {
 
 // Returns the frames that were played.
 Frames render(const Scene& scene, const RenderJob& job, const Progress& progress = {});
+// The same for a file or a built-in name.
+Frames render(const std::string& model, const RenderJob& job, const Progress& progress = {});
 
 }  // namespace sartor

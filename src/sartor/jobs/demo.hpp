@@ -1,0 +1,17 @@
+// The job behind `sartor demo`: the main job on built-in assets.
+#pragma once
+
+#include "sartor/jobs/animate.hpp"
+
+namespace sartor {
+
+// The mannequin twirls in the dress, into demo.mp4, demo.glb and demo.png in `folder`.
+inline AnimateJob demo_job(const std::filesystem::path& folder) {
+  return {.body = "mannequin",
+          .garments = {"dress"},
+          .outputs = {folder / "demo.mp4", folder / "demo.glb", folder / "demo.png"},
+          .dress = {.cloth_vertices = 20'000},
+          .motion = {.motion = "twirl"}};
+}
+
+}  // namespace sartor
