@@ -4,6 +4,12 @@
 
 namespace sartor {
 
+const Part& main_part(const Body& body) {
+  return *std::ranges::max_element(body.parts, {}, [](const Part& part) {
+    return std::pair(!part.influences.empty(), bounds(part.mesh.positions).size().y);
+  });
+}
+
 std::vector<Vec3> morphed_positions(const Part& part, std::span<const float> weights) {
   std::vector<Vec3> positions = part.mesh.positions;
   parallel_ranges(static_cast<int>(positions.size()), 2048, [&](int begin, int end) {

@@ -34,6 +34,8 @@ struct Body {
   std::map<std::string, int> stated_bones;
 };
 
+// The tallest of the skinned parts, or of all if none is skinned. There must be one.
+const Part& main_part(const Body& body);
 // The part's vertices with its keys at `weights`, or at their own weights if none are given.
 std::vector<Vec3> morphed_positions(const Part& part, std::span<const float> weights = {});
 // The vertices of each part at one moment of a clip.

@@ -29,4 +29,14 @@ Vec3 NormalFollower::normal(int vertex, Vec3 surface_normal) const {
   return rotation_between(at_rest_[vertex], surface_normal) * artists_[vertex];
 }
 
+void move_vertices(Mesh& mesh, std::vector<Vec3> positions) {
+  if (!mesh.normals.empty() && positions != mesh.positions) {
+    const NormalFollower follower(mesh);
+    mesh.normals = follower.surface_normals(positions);
+    for (int vertex = 0; vertex < positions.size(); ++vertex)
+      mesh.normals[vertex] = follower.normal(vertex, mesh.normals[vertex]);
+  }
+  mesh.positions = std::move(positions);
+}
+
 }  // namespace sartor

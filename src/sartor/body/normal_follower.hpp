@@ -23,4 +23,7 @@ class NormalFollower {
   std::vector<Vec3> artists_, at_rest_;
 };
 
+// Moves the vertices, and turns their normals, if any, with them.
+void move_vertices(Mesh& mesh, std::vector<Vec3> positions);
+
 }  // namespace sartor

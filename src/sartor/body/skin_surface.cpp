@@ -52,9 +52,7 @@ std::vector<int> find_skin_parts(const Body& body, const Humanoid& humanoid, std
   for (const std::string& name : names) parts.push_back(part_named(body, name));
   if (!names.empty() || body.parts.empty()) return parts;
 
-  const Part& main = *std::ranges::max_element(body.parts, {}, [](const Part& part) {
-    return std::pair(!part.influences.empty(), bounds(part.mesh.positions).size().y);
-  });
+  const Part& main = main_part(body);
   for (int index = 0; index < body.parts.size(); ++index) {
     const Part& part = body.parts[index];
     const bool is_prop = part.influences.empty() && !main.influences.empty();

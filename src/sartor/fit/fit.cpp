@@ -1,5 +1,6 @@
 #include "sartor/fit/fit.hpp"
 
+#include "sartor/body/normal_follower.hpp"
 #include "sartor/fit/clear.hpp"
 #include "sartor/fit/fastening.hpp"
 #include "sartor/fit/reshape.hpp"
@@ -28,7 +29,7 @@ std::vector<Link> tie_pieces(const Surface& sheet, const Wearer& wearer) {
 
 void clear_flat_faces(Mesh& mesh, const Wearer& wearer) {
   const Welded welded = weld(mesh);
-  mesh.positions = pick(clear(welded.surface, {}, wearer, coarse_margin), welded.merged);
+  move_vertices(mesh, pick(clear(welded.surface, {}, wearer, coarse_margin), welded.merged));
 }
 
 }  // namespace
@@ -49,7 +50,7 @@ Part fit(Part garment, const Wearer& made_on, const Wearer& wearer, const FitOpt
   sheet.positions = clear(sheet, ties, wearer, skin_clearance);
 
   garment.influences = transfer_weights(proxy, ties, wearer);
-  mesh.positions = follow(proxy.anchors, sheet.positions, sheet.triangles);
+  move_vertices(mesh, follow(proxy.anchors, sheet.positions, sheet.triangles));
   if (options.longest_edge > smooth_edge) clear_flat_faces(mesh, wearer);
   if (!keeps_mesh || mesh.normals.empty()) garment.influences = pick(garment.influences, shade_smooth(mesh));
   return garment;

@@ -307,11 +307,7 @@ void append_part(Part& part, Part more) {
     Mesh& bare = mesh.normals.empty() ? mesh : more.mesh;
     bare.normals = vertex_normals(bare.positions, bare.triangles);
   }
-  append(mesh, more.mesh);
-  mesh.materials.insert(mesh.materials.end(), more.mesh.materials.begin(), more.mesh.materials.end());
-  append_values(mesh.normals, count, more.mesh.normals, total);
-  append_values(mesh.uvs, count, more.mesh.uvs, total);
-  append_values(mesh.colours, count, more.mesh.colours, total, {1, 1, 1, 1});
+  merge(mesh, more.mesh);
   append_values(part.influences, count, more.influences, total);
   if (part.keys.size() != more.keys.size()) throw Error("the pieces of mesh '{}' differ in their keys", part.name);
   for (int key = 0; key < part.keys.size(); ++key) {

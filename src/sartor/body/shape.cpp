@@ -1,0 +1,126 @@
+#include "sartor/body/shape.hpp"
+
+#include <fmt/ranges.h>
+
+#include "sartor/body/humanoid.hpp"
+#include "sartor/body/joint_shift.hpp"
+#include "sartor/body/normal_follower.hpp"
+#include "sartor/core/error.hpp"
+
+namespace sartor {
+namespace {
+
+const ShapeKey* find_key(const Part& part, const std::string& name) {
+  const auto found = std::ranges::find(part.keys, name, &ShapeKey::name);
+  return found == part.keys.end() ? nullptr : &*found;
+}
+
+void check_names(const Body& body, const Shape& shape) {
+  std::vector<std::string> known;
+  for (const Part& part : body.parts) {
+    for (const ShapeKey& key : part.keys) {
+      if (std::ranges::count(known, key.name) == 0) known.push_back(key.name);
+    }
+  }
+  for (const auto& [name, weight] : shape) {
+    if (std::ranges::count(shape, name, &Shape::value_type::first) > 1)
+      throw Error("shape key '{}' is set twice", name);
+    if (std::ranges::count(known, name) > 0) continue;
+    if (known.empty()) throw Error("has no shape key '{}', nor any other", name);
+    throw Error("has no shape key '{}' (it has {})", name, fmt::join(known, ", "));
+  }
+}
+
+bool is_tangent(const Channel& channel, int value) {
+  return channel.interpolation == Interpolation::cubic &&
+         value * 3LL * channel.times.size() / channel.values.size() % 3 != 1;
+}
+
+// Once the file's own weights are baked in, clips count from them.
+void rebase_key_channels(Body& body) {
+  for (Clip& clip : body.clips) {
+    for (Channel& channel : clip.channels) {
+      if (channel.property != Property::key_weights) continue;
+      const std::vector<ShapeKey>& keys = body.parts[channel.target].keys;
+      for (int at = 0; at < channel.values.size(); ++at) {
+        if (!is_tangent(channel, at)) channel.values[at] -= keys[at % keys.size()].weight;
+      }
+    }
+  }
+}
+
+// Adds what one key does to each part's positions and to the joints. Only a key of the main part is one of the
+// whole figure; others, such as a smile, move nothing but their own parts.
+void add_key(const Body& body, const std::string& name, float weight, std::vector<std::vector<Vec3>>& positions,
+             std::vector<Vec3>& shifts) {
+  const Part& main = main_part(body);
+  const ShapeKey* main_key = find_key(main, name);
+  const auto add = [](std::vector<Vec3>& to, const std::vector<Vec3>& offsets, float amount) {
+    for (int index = 0; index < to.size(); ++index) to[index] += offsets[index] * amount;
+  };
+
+  Surface skin;
+  std::vector<Vec3> offsets;
+  for (int index = 0; index < body.parts.size(); ++index) {
+    const ShapeKey* key = find_key(body.parts[index], name);
+    if (key == nullptr) continue;
+    add(positions[index], key->positions, weight - key->weight);
+    append(skin, body.parts[index].mesh);
+    offsets.insert(offsets.end(), key->positions.begin(), key->positions.end());
+  }
+  if (main_key == nullptr || weight == main_key->weight) return;
+
+  const float change = weight - main_key->weight;
+  add(shifts, joint_shifts(body.skeleton, skin, offsets), change);
+  for (int index = 0; index < body.parts.size(); ++index) {
+    const Part& part = body.parts[index];
+    const bool is_scenery = part.influences.empty() && !main.influences.empty();
+    if (find_key(part, name) != nullptr || is_scenery) continue;
+    add(positions[index], carried_offsets(part.mesh.positions, skin, offsets), change);
+  }
+}
+
+// Longer legs take longer strides, so what a clip adds to a joint's rest position grows with the hips' height.
+void move_joints(Body& body, std::span<const Vec3> shifts) {
+  const Skeleton before = body.skeleton;
+  const std::vector<Affine> world = world_from_joints(before, rest_pose(before));
+  for (int joint = 0; joint < before.size(); ++joint) {
+    const int parent = before[joint].parent;
+    body.skeleton[joint].rest.translation +=
+        parent < 0 ? shifts[joint] : inverse(world[parent].linear) * (shifts[joint] - shifts[parent]);
+  }
+
+  const int hips = find_bones(body)[Bone::hips];
+  const float stride =
+      hips >= 0 && world[hips].translation.y > 0.1F ? 1 + shifts[hips].y / world[hips].translation.y : 1;
+  for (Clip& clip : body.clips) {
+    for (Channel& channel : clip.channels) {
+      if (channel.property != Property::translation) continue;
+      const Vec3 moved =
+          body.skeleton[channel.target].rest.translation - before[channel.target].rest.translation * stride;
+      for (int at = 0; at < channel.values.size(); ++at) {
+        channel.values[at] = channel.values[at] * stride + (is_tangent(channel, at) ? 0 : moved[at % 3]);
+      }
+    }
+  }
+}
+
+}  // namespace
+
+Body apply_shape(Body body, const Shape& shape) {
+  check_names(body, shape);
+  std::vector<std::vector<Vec3>> positions;
+  for (const Part& part : body.parts) positions.push_back(morphed_positions(part));
+  std::vector<Vec3> shifts(body.skeleton.size());
+  for (const auto& [name, weight] : shape) add_key(body, name, weight, positions, shifts);
+
+  rebase_key_channels(body);
+  for (int index = 0; index < body.parts.size(); ++index) {
+    move_vertices(body.parts[index].mesh, std::move(positions[index]));
+    for (ShapeKey& key : body.parts[index].keys) key.weight = 0;
+  }
+  if (!shape.empty()) move_joints(body, shifts);
+  return body;
+}
+
+}  // namespace sartor
