@@ -1,2 +1,4 @@
-add_executable(render_bench render_bench.cpp)
-target_link_libraries(render_bench PRIVATE Sartor::builtin Sartor::render)
+foreach(name cloth render)
+  add_executable(${name}_bench ${name}_bench.cpp)
+  target_link_libraries(${name}_bench PRIVATE Sartor::jobs)
+endforeach()

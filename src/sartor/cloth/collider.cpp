@@ -53,9 +53,11 @@ Vec4 as_floats(const Triangle& t) {
 Collider::Collider(const Skin& skin)
     : rest_(skin.surface.positions.begin(), skin.surface.positions.end()),
       influences_(skin.influences.begin(), skin.influences.end()),
-      positions_(rest_.size()),
-      next_positions_(rest_.size()),
-      normal_finder_(skin.surface) {
+      positions_(padded(std::ssize(rest_))),
+      normals_(positions_),
+      next_positions_(positions_),
+      next_normals_(positions_),
+      rings_(make_sparse(std::ssize(rest_), ring_entries(skin.surface))) {
   const Edges edges = find_edges(skin.surface.triangles);
   for (int triangle = 0; triangle < skin.surface.triangles.size(); ++triangle) {
     Triangle opposite;
@@ -82,7 +84,7 @@ void Collider::advance(std::span<const Affine> matrices) {
   std::swap(positions_, next_positions_);
   std::swap(normals_, next_normals_);
   launch(PoseKernel{rest_.data(), influences_.data(), matrices.data(), next_positions_.data()}, std::ssize(rest_), 512);
-  normal_finder_.find(next_positions_, next_normals_);
+  launch(NormalKernel{rings_.rows(), next_positions_.data(), next_normals_.data()}, std::ssize(rest_), 512);
   launch(PatchKernel{seed_places_.data(), positions_.data(), seeds_.data(), patches_.data()}, std::ssize(patches_), 32);
   launch(ClusterKernel{patches_.data(), clusters_.data()}, std::ssize(clusters_));
 }

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "sartor/body/skin_surface.hpp"
-#include "sartor/cloth/normals.hpp"
+#include "sartor/cloth/rings.hpp"
 
 namespace sartor {
 
@@ -43,7 +43,7 @@ class Collider {
   Buffer<Influences> influences_;
   Buffer<Vec4> corners_, neighbours_;
   Buffer<Vec4> positions_, normals_, next_positions_, next_normals_;
-  NormalFinder normal_finder_;
+  SparseMatrix rings_;
   Buffer<Seed> seed_places_;
   Buffer<Vec4> seeds_, patches_, clusters_;
   int trunk_clusters_ = 0;
@@ -55,6 +55,14 @@ struct PoseKernel {
   const Affine* matrices;
   Vec4* posed;
   SARTOR_INLINE void run(int vertex) const;
+};
+
+struct NormalKernel {
+  SparseRows rings;
+  const Vec4* positions;
+  Vec4* normals;
+  template <class Lane>
+  SARTOR_INLINE void run(int first) const;
 };
 
 struct PatchKernel {

@@ -1,5 +1,5 @@
 #include "sartor/cloth/collider.hpp"
-#include "sartor/core/kernel.hpp"
+#include "sartor/cloth/rings_lane.hpp"
 
 namespace sartor {
 namespace {
@@ -16,6 +16,12 @@ SARTOR_INLINE void PoseKernel::run(int vertex) const {
   posed[vertex] = extend(blend(matrices, influences[vertex]) * rest[vertex]);
 }
 SARTOR_KERNEL(PoseKernel);
+
+template <class Lane>
+SARTOR_INLINE void NormalKernel::run(int first) const {
+  put(normals + first, extend(sum_ring(rings, positions, load<Lane>(positions + first).xyz(), first).normal));
+}
+SARTOR_KERNEL(NormalKernel);
 
 SARTOR_INLINE void PatchKernel::run(int patch) const {
   Vec4* own = seeds + patch * branching;

@@ -31,7 +31,7 @@ SARTOR_INLINE void CoarsenStiffnessKernel::run(int row) const {
   const int* start = restriction.starts + row / block_size;
   float sum = 0, weight = 1e-20F;
   for (int at = start[0] + row % block_size; at < start[1]; at += block_size) {
-    sum += restriction.weights[at] * fine[restriction.columns[at]];
+    sum += restriction.weights[at] * fine[restriction.columns[at].index()];
     weight += restriction.weights[at];
   }
   coarse[row] = sum / weight;
@@ -42,7 +42,7 @@ SARTOR_INLINE void CoupleKernel::run(int row) const {
   const int* start = links.starts + row / block_size;
   float sum = 0;
   for (int at = start[0] + row % block_size; at < start[1]; at += block_size) {
-    sum += coupling[at] = links.weights[at] * scale * max(stiffness[row], stiffness[links.columns[at]]);
+    sum += coupling[at] = links.weights[at] * scale * max(stiffness[row], stiffness[links.columns[at].index()]);
   }
   sums[row] = sum;
 }

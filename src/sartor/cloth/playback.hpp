@@ -8,7 +8,7 @@ namespace sartor {
 struct PlaybackOptions {
   float start = 0;  // s into the clip of the first frame.
   float fps = 30;
-  float substep_rate = 720;  // Substeps a second, at least.
+  float substep_rate = 480;  // Substeps a second, at least.
   float lead_in = 1.5F;      // s in which the cloth drapes and the body eases from its rest pose into the first frame.
 };
 

@@ -2,7 +2,8 @@
 
 #include <cassert>
 
-#include "sartor/cloth/elements.hpp"
+#include "sartor/cloth/bending.hpp"
+#include "sartor/cloth/membrane.hpp"
 #include "sartor/cloth/substep.hpp"
 #include "sartor/geometry/topology.hpp"
 
@@ -66,13 +67,12 @@ struct Simulator::State {
 
   Collider collider;
   Membrane membrane;
-  Hinges hinges;
+  Bending bending;
   Multigrid multigrid;
-  NormalFinder normal_finder;
   Wearing wearing;
   Contacts trunk, arms;
 
-  Buffer<Vec4> positions, displacements, probes, bend_probes, normals;
+  Buffer<Vec4> positions, displacements, probes, bend_probes;
   Buffer<float> stiffnesses, needs, triangle_shares;
   float stiffness_age = infinity;
   // Positions are kept relative to a point near the wearer, so that floats stay fine however far the wearer walks.
@@ -87,9 +87,8 @@ struct Simulator::State {
         substep(options.step / options.substeps),
         collider(skin),
         membrane(cloth),
-        hinges(cloth, substep),
+        bending(cloth, substep),
         multigrid(count, membrane_links(cloth)),
-        normal_finder(cloth.rest),
         wearing(cloth, skin),
         trunk(padded(count)),
         arms(padded(count)),
@@ -126,23 +125,24 @@ struct Simulator::State {
   }
 
   void set_stiffness() {
-    const float least = std::max({hinges.needed_stiffness(), fabric.warp.slope, fabric.weft.slope, fabric.compression});
+    const float least =
+        std::max({bending.needed_stiffness(), fabric.warp.slope, fabric.weft.slope, fabric.compression});
     launch(StiffenKernel{triangle_shares.data(), least, needs.data(), stiffnesses.data(), probes.data(),
                          bend_probes.data()},
            count, grain);
     multigrid.set_stiffness(stiffnesses, implicit_share * substep * substep);
-    normal_finder.find(positions, normals);
     stiffness_age = 0;
   }
 
   void run_substep(int index) {
     const bool bends = index % 2 == 0;
     membrane.find_forces(probes);
-    if (bends) hinges.find_moments(bend_probes);
-    launch(LoadKernel{membrane.gatherer(), hinges.gatherer(), membrane.forces(), bends ? hinges.moments() : nullptr,
-                      positions.data(), displacements.data(), normals.data(), needs.data(), trunk.view(), arms.view(),
-                      wearing.holds(), fabric, options.gravity, substep, static_cast<float>(index), multigrid.finest()},
-           count, grain);
+    if (bends) bending.find_moments(bend_probes);
+    launch(
+        LoadKernel{membrane.gatherer(), bending.gatherer(), membrane.forces(), bends ? bending.moments() : nullptr,
+                   positions.data(), displacements.data(), bending.normals(), needs.data(), trunk.view(), arms.view(),
+                   wearing.holds(), fabric, options.gravity, substep, static_cast<float>(index), multigrid.finest()},
+        count, grain);
     multigrid.cycle();
     launch(MoveKernel{multigrid.finest(), stiffnesses.data(), positions.data(), displacements.data(), probes.data(),
                       bends ? nullptr : bend_probes.data(), fabric.bending_viscosity / substep},

@@ -10,7 +10,7 @@ namespace sartor {
 
 struct SimulatorOptions {
   float step = 1 / 120.0F;  // s between searches for contacts. Longer lets fast limbs pass through the cloth.
-  int substeps = 6;         // In each step; even. More lets small folds move faster, at a cost in proportion.
+  int substeps = 4;         // In each step; even. More lets small folds move faster, at a cost in proportion.
   Vec3 gravity{0, -9.81F, 0};
   float floor_height = 0;  // m.
 };

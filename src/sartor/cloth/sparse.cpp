@@ -2,7 +2,7 @@
 
 namespace sartor {
 
-SparseMatrix make_sparse(int row_count, std::span<const Entry> entries) {
+SparseMatrix make_sparse(int row_count, std::span<const Entry> entries, std::optional<int> filler) {
   std::vector<int> lengths(padded(row_count));
   for (const Entry& entry : entries) ++lengths[entry.row];
   SparseMatrix matrix;
@@ -12,16 +12,21 @@ SparseMatrix make_sparse(int row_count, std::span<const Entry> entries) {
     matrix.starts.push_back(matrix.starts.back() + longest * block_size);
   }
 
-  matrix.columns.assign(matrix.starts.back(), -1);
+  matrix.columns.assign(matrix.starts.back(), Place(filler.value_or(0)));
   matrix.weights.assign(matrix.starts.back(), 0);
   std::ranges::fill(lengths, 0);
   for (const auto [row, column, weight] : entries) {
     const int at = matrix.starts[row / block_size] + lengths[row]++ * block_size + row % block_size;
-    matrix.columns[at] = column;
+    matrix.columns[at] = Place(column);
     matrix.weights[at] = weight;
   }
-  // Padding has weight zero, and reads what was read just before, which is in cache.
-  for (int last = 0; int& column : matrix.columns) last = column = column < 0 ? last : column;
+  for (int row = 0; row < row_count && !filler; ++row) {
+    const int* start = &matrix.starts[row / block_size];
+    for (int at = start[0] + std::max(lengths[row], 1) * block_size + row % block_size; at < start[1];
+         at += block_size) {
+      matrix.columns[at] = matrix.columns[at - block_size];
+    }
+  }
   return matrix;
 }
 

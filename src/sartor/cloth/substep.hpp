@@ -17,9 +17,9 @@ inline constexpr float probe_lead = 0.25F;
 
 // Adds up every force and starts the solve.
 struct LoadKernel {
-  SparseRows membrane, hinges;
-  const Vec4 *membrane_forces, *hinge_moments;  // No moments in a substep without bending.
-  const Vec4* positions;                        // And each vertex's area.
+  SparseRows membrane, bending;
+  const Vec4 *membrane_forces, *moments;  // No moments in a substep without bending.
+  const Vec4* positions;                  // And each vertex's area.
   const Vec4 *displacements, *normals;
   float* needs;  // The peak sum of the k that a vertex's triangles have asked for.
   ContactView trunk, arms;

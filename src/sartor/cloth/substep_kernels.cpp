@@ -55,10 +55,10 @@ SARTOR_INLINE void add_hold(Pressure<Lane>& total, const HoldView& holds, Vector
 
 template <class Lane>
 SARTOR_INLINE void LoadKernel::run(int first) const {
-  const Vector4<Lane> inner = multiply<Lane>(membrane, membrane_forces, first);
+  const Vector4<Lane> inner = add_up<Lane>(membrane, membrane_forces, first);
   put(needs + first, max(load<Lane>(needs + first), inner.w));
   Vector3<Lane> force = inner.xyz();
-  if (hinge_moments != nullptr) force += multiply<Lane>(hinges, hinge_moments, first).xyz();
+  if (moments != nullptr) force += multiply<Lane>(bending, moments, first).xyz();
 
   const Vector4<Lane> position = load<Lane>(positions + first);
   const Vector3<Lane> x = position.xyz(), d = load<Lane>(displacements + first).xyz();

@@ -1,3 +1,3 @@
 find_package(fmt REQUIRED)
 find_package(Threads REQUIRED)
-sartor_library(core SOURCES launch.cpp parallel.cpp transform.cpp PUBLIC fmt::fmt Threads::Threads)
+sartor_library(core SOURCES buffer.cpp launch.cpp parallel.cpp transform.cpp PUBLIC fmt::fmt Threads::Threads)

@@ -7,6 +7,7 @@
 
 #include <xsimd/xsimd.hpp>
 
+#include "sartor/core/buffer.hpp"
 #include "sartor/core/scalar_lane.hpp"
 
 namespace sartor {
@@ -69,18 +70,23 @@ SARTOR_INLINE Floats<n> load_floats(const void* from) {
   return value;
 }
 
+SARTOR_INLINE const Vec4* address(const Vec4* values, int index) { return values + index; }
+SARTOR_INLINE const Vec4* address(const Vec4* values, Place place) {
+  return reinterpret_cast<const Vec4*>(reinterpret_cast<const char*>(values) + place.bytes);
+}
+
 // The vectors at indices[0], indices[4], ... side by side.
-template <int n>
-SARTOR_INLINE Floats<n> load_every_fourth(const Vec4* values, const int* indices) {
+template <int n, class Index>
+SARTOR_INLINE Floats<n> load_every_fourth(const Vec4* values, const Index* indices) {
   if constexpr (n == 4) {
-    return load_floats<4>(values + *indices);
+    return load_floats<4>(address(values, *indices));
 #ifdef __AVX512F__
   } else if constexpr (n == 16) {
     // Masked broadcasts run on more ports than inserts do.
-    __m512 all = _mm512_maskz_broadcast_f32x4(0x000F, load_floats<4>(values + indices[0]));
-    all = _mm512_mask_broadcast_f32x4(all, 0x00F0, load_floats<4>(values + indices[4]));
-    all = _mm512_mask_broadcast_f32x4(all, 0x0F00, load_floats<4>(values + indices[8]));
-    return _mm512_mask_broadcast_f32x4(all, 0xF000, load_floats<4>(values + indices[12]));
+    __m512 all = _mm512_maskz_broadcast_f32x4(0x000F, load_floats<4>(address(values, indices[0])));
+    all = _mm512_mask_broadcast_f32x4(all, 0x00F0, load_floats<4>(address(values, indices[4])));
+    all = _mm512_mask_broadcast_f32x4(all, 0x0F00, load_floats<4>(address(values, indices[8])));
+    return _mm512_mask_broadcast_f32x4(all, 0xF000, load_floats<4>(address(values, indices[12])));
 #endif
   } else {
     return shuffle<n, [](int i) { return i; }>(load_every_fourth<n / 2>(values, indices),
@@ -94,8 +100,8 @@ struct Rows {
   Floats<n> r0, r1, r2, r3;
 };
 
-template <int n>
-SARTOR_INLINE Rows<n> load_rows(const Vec4* values, const int* indices) {
+template <int n, class Index>
+SARTOR_INLINE Rows<n> load_rows(const Vec4* values, const Index* indices) {
   return {load_every_fourth<n>(values, indices), load_every_fourth<n>(values, indices + 1),
           load_every_fourth<n>(values, indices + 2), load_every_fourth<n>(values, indices + 3)};
 }
@@ -164,12 +170,12 @@ SARTOR_INLINE void put(Vec4* to, const Vector4<Lane>& value) {
 }
 
 // values[indices[i]] in lane i.
-template <class Lane>
-SARTOR_INLINE Vector4<Lane> gather(const Vec4* values, const int* indices) {
+template <class Lane, class Index>
+SARTOR_INLINE Vector4<Lane> gather(const Vec4* values, const Index* indices) {
   if constexpr (Wide<Lane>) {
     return detail::transpose<Lane>(detail::load_rows<width<Lane>>(values, indices));
   } else {
-    return values[*indices];
+    return *detail::address(values, *indices);
   }
 }
 
@@ -186,8 +192,8 @@ SARTOR_INLINE Vector4<Lane> gather_at(const Vec4* values, Lane indices) {
 }
 
 // In lane i, the sum of weights[j] × values[indices[j]] over j = i, i + stride, ... for `terms` terms.
-template <class Lane>
-SARTOR_INLINE Vector4<Lane> gather_sum(const Vec4* values, const int* indices, const float* weights, int terms,
+template <class Lane, class Index>
+SARTOR_INLINE Vector4<Lane> gather_sum(const Vec4* values, const Index* indices, const float* weights, int terms,
                                        int stride) {
   if constexpr (Wide<Lane>) {
     using namespace detail;
@@ -204,7 +210,24 @@ SARTOR_INLINE Vector4<Lane> gather_sum(const Vec4* values, const int* indices, c
     return transpose<Lane>(sum);
   } else {
     Vec4 sum;
-    for (int at = 0; at < terms * stride; at += stride) sum = sum + values[indices[at]] * weights[at];
+    for (int at = 0; at < terms * stride; at += stride) sum = sum + *detail::address(values, indices[at]) * weights[at];
+    return sum;
+  }
+}
+
+// The same with every weight one.
+template <class Lane, class Index>
+SARTOR_INLINE Vector4<Lane> gather_sum(const Vec4* values, const Index* indices, int terms, int stride) {
+  if constexpr (Wide<Lane>) {
+    detail::Rows<width<Lane>> sum{};
+    for (int at = 0; at < terms * stride; at += stride) {
+      const auto rows = detail::load_rows<width<Lane>>(values, indices + at);
+      sum = {sum.r0 + rows.r0, sum.r1 + rows.r1, sum.r2 + rows.r2, sum.r3 + rows.r3};
+    }
+    return detail::transpose<Lane>(sum);
+  } else {
+    Vec4 sum;
+    for (int at = 0; at < terms * stride; at += stride) sum = sum + *detail::address(values, indices[at]);
     return sum;
   }
 }

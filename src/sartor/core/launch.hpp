@@ -5,11 +5,10 @@
 // SARTOR_KERNEL(Name), in a file that includes core/kernel.hpp and is listed under KERNELS in CMake.
 #pragma once
 
-#include <cstddef>
-#include <new>
 #include <string_view>
 #include <vector>
 
+#include "sartor/core/buffer.hpp"
 #include "sartor/core/parallel.hpp"
 
 namespace sartor {
@@ -23,28 +22,6 @@ std::vector<InstructionSet> supported_instruction_sets();
 InstructionSet instruction_set();
 void set_instruction_set(InstructionSet set);
 std::string_view name_of(InstructionSet set);
-
-// The widest lane. Arrays that kernels touch by whole lanes are padded to a multiple of it.
-inline constexpr int block_size = 16;
-
-constexpr int padded(int count) { return (count + block_size - 1) / block_size * block_size; }
-
-template <class T>
-struct CacheAligned {
-  using value_type = T;
-  static constexpr std::align_val_t alignment{64};
-
-  CacheAligned() = default;
-  template <class Other>
-  explicit CacheAligned(const CacheAligned<Other>& /*unused*/) {}
-  T* allocate(std::size_t count) { return static_cast<T*>(::operator new(count * sizeof(T), alignment)); }
-  void deallocate(T* data, std::size_t /*count*/) { ::operator delete(data, alignment); }
-  bool operator==(const CacheAligned&) const = default;
-};
-
-// An array for kernels to work on.
-template <class T>
-using Buffer = std::vector<T, CacheAligned<T>>;
 
 template <InstructionSet set, class Kernel>
 void run_range(const Kernel& kernel, int begin, int end);

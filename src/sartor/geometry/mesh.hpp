@@ -40,6 +40,12 @@ inline float longest_side(std::span<const Vec3> positions, const Triangle& t) {
   return std::max({distance(a, b), distance(b, c), distance(c, a)});
 }
 
+// Whether it is over a hundred times as long as it is wide.
+inline bool is_sliver(std::span<const Vec3> positions, const Triangle& t) {
+  const float longest = longest_side(positions, t);
+  return length(area_normal(positions, t)) <= 0.01F * longest * longest;
+}
+
 template <class Value>
 Value interpolate(const std::vector<Value>& values, const Triangle& t, Vec3 barycentric) {
   return values[t[0]] * barycentric.x + values[t[1]] * barycentric.y + values[t[2]] * barycentric.z;

@@ -1,4 +1,4 @@
-#include "sartor/cloth/elements.hpp"
+#include "sartor/cloth/membrane.hpp"
 #include "sartor/core/kernel.hpp"
 
 namespace sartor {
@@ -52,31 +52,15 @@ SARTOR_INLINE void StretchKernel::run(int first) const {
 SARTOR_KERNEL(StretchKernel);
 
 template <class Lane>
-SARTOR_INLINE void BendKernel::run(int first) const {
-  const Vector4<Lane> start = gather<Lane>(probes, corners[0] + first), end = gather<Lane>(probes, corners[1] + first);
-  const Vector4<Lane> stencil = load<Lane>(stencils + first);
-  const Vector3<Lane> edge = end.xyz() - start.xyz();
-  const Vector3<Lane> left = (gather<Lane>(probes, corners[2] + first).xyz() - start.xyz()) * stencil.y;
-  const Vector3<Lane> right = (gather<Lane>(probes, corners[3] + first).xyz() - start.xyz()) * stencil.z;
-  const Vector3<Lane> out = cross(edge, left - right);
-  const Vector3<Lane> bend = edge * stencil.x + left + right - out * (stencil.w / (length(out) + 1e-12F));
-
-  // A quadratic hinge weakens as it closes, and would stay trapped in a crease unless it stiffened past 30°.
-  const Lane stiffening = clamp(length_squared(bend) * 2.0F + 0.5F, Lane(1), Lane(4));
-  const Lane stiffness =
-      min(load<Lane>(stiffnesses + first) * stiffening, load<Lane>(limits + first) * min(start.w, end.w));
-  put(moments + first, extend(bend * stiffness));
-}
-SARTOR_KERNEL(BendKernel);
-
-template <class Lane>
 SARTOR_INLINE void TackKernel::run(int first) const {
   const Vector4<Lane> vertex = gather<Lane>(probes, corners[0] + first), place = load<Lane>(places + first);
   const Vector3<Lane> a = gather<Lane>(probes, corners[1] + first).xyz();
   const Vector3<Lane> e1 = gather<Lane>(probes, corners[2] + first).xyz() - a;
   const Vector3<Lane> e2 = gather<Lane>(probes, corners[3] + first).xyz() - a;
   const Vector3<Lane> offset = a - vertex.xyz() + e1 * place.y + e2 * place.z + normalize(cross(e1, e2)) * place.w;
-  put(forces + first, extend(offset * (vertex.w * tack_share)));
+  const Vector3<Lane> force = offset * (vertex.w * tack_share);
+  put(forces[0] + first, extend(force));
+  for (int k = 0; k < 3; ++k) put(forces[k + 1] + first, extend(force * -place.xyz()[k]));
 }
 SARTOR_KERNEL(TackKernel);
 
