@@ -11,6 +11,7 @@ struct ContactView {
   Vec4* motions;  // The surface's displacement in one substep, and the most depth that it pushes back against.
   Vec4* slips;    // How far friction's spring is drawn out.
   Vec4* tracks;   // The nearest point at the end of the step, and its triangle: where the next search starts.
+  float* gaps;  // What will be left of the gap if the vertex keeps its speed, less a margin. If above zero, no contact.
 };
 
 // A leash from each held vertex to its seat on the skin.
@@ -22,7 +23,7 @@ struct HoldView {
 
 struct ContactKernel {
   ColliderView skin;
-  const Vec4* positions;
+  const Vec4 *positions, *displacements;
   const float* clearances;  // m.
   const float* sleeves;     // 1 for a vertex that is worn on an arm, otherwise 0.
   float floor_height;

@@ -37,7 +37,8 @@ SARTOR_INLINE void StretchKernel::run(int first) const {
   const Lane warp_strain = warp_length - 1.0F, weft_strain = weft_length - 1.0F, cosine = dot(warp, weft);
   // Shear moves both yarns, and so is twice as stiff as its slope.
   const Lane shear_size = tension(fabric.shear, abs(cosine), steepest * 0.5F);
-  const Lane shear = select(cosine < Lane(0), -shear_size, shear_size), area = -load<Lane>(areas + first);
+  const Lane shear = select(cosine < Lane(0), -shear_size, shear_size);
+  const Lane area = -0.5F / abs(grain.x * grain.w - grain.y * grain.z);
   const Vector3<Lane> on_warp = (warp * (pull(fabric.warp, warp_strain) - shear * cosine) + weft * shear) * area;
   const Vector3<Lane> on_weft = (weft * (pull(fabric.weft, weft_strain) - shear * cosine) + warp * shear) * area;
 
@@ -45,9 +46,9 @@ SARTOR_INLINE void StretchKernel::run(int first) const {
                             coming_slope(fabric.shear, abs(cosine)) * 2.0F),
                         Lane(fabric.steepest));
   const Vector3<Lane> on_b = on_warp * grain.x + on_weft * grain.z, on_c = on_warp * grain.y + on_weft * grain.w;
-  put(forces[0] + first, extend(-(on_b + on_c), need));
-  put(forces[1] + first, extend(on_b, need));
-  put(forces[2] + first, extend(on_c, need));
+  put(forces + first, extend(-(on_b + on_c), need));
+  put(forces + apart + first, extend(on_b, need));
+  put(forces + 2 * apart + first, extend(on_c, need));
 }
 SARTOR_KERNEL(StretchKernel);
 
@@ -59,8 +60,8 @@ SARTOR_INLINE void TackKernel::run(int first) const {
   const Vector3<Lane> e2 = gather<Lane>(probes, corners[3] + first).xyz() - a;
   const Vector3<Lane> offset = a - vertex.xyz() + e1 * place.y + e2 * place.z + normalize(cross(e1, e2)) * place.w;
   const Vector3<Lane> force = offset * (vertex.w * tack_share);
-  put(forces[0] + first, extend(force));
-  for (int k = 0; k < 3; ++k) put(forces[k + 1] + first, extend(force * -place.xyz()[k]));
+  put(forces + first, extend(force));
+  for (int k = 0; k < 3; ++k) put(forces + (k + 1) * apart + first, extend(force * -place.xyz()[k]));
 }
 SARTOR_KERNEL(TackKernel);
 

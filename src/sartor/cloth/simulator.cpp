@@ -27,9 +27,11 @@ Cloth renumbered(Cloth cloth, std::span<const int> order) {
 
 struct Contacts {
   Buffer<Vec4> planes, motions, slips, tracks;
+  Buffer<float> gaps;
 
-  explicit Contacts(int count) : planes(count), motions(count), slips(count), tracks(count, Vec4{0, 1e6F, 0, 0}) {}
-  ContactView view() { return {planes.data(), motions.data(), slips.data(), tracks.data()}; }
+  explicit Contacts(int count)
+      : planes(count), motions(count), slips(count), tracks(count, Vec4{0, 1e6F, 0, 0}), gaps(count) {}
+  ContactView view() { return {planes.data(), motions.data(), slips.data(), tracks.data(), gaps.data()}; }
 };
 
 // What follows from where each vertex sits on the skin.
@@ -136,13 +138,17 @@ struct Simulator::State {
 
   void run_substep(int index) {
     const bool bends = index % 2 == 0;
-    membrane.find_forces(probes);
     if (bends) bending.find_moments(bend_probes);
-    launch(
-        LoadKernel{membrane.gatherer(), bending.gatherer(), membrane.forces(), bends ? bending.moments() : nullptr,
-                   positions.data(), displacements.data(), bending.normals(), needs.data(), trunk.view(), arms.view(),
-                   wearing.holds(), fabric, options.gravity, substep, static_cast<float>(index), multigrid.finest()},
-        count, grain);
+    parallel_ranges(count, Membrane::tile_size, [&](int begin, int end) {
+      thread_local Buffer<Vec4> forces;
+      if (forces.size() < membrane.force_count()) forces.resize(membrane.force_count());
+      membrane.find_forces(begin / Membrane::tile_size, probes, forces.data());
+      launch_here(
+          LoadKernel{membrane.gatherer(), bending.gatherer(), forces.data(), bends ? bending.moments() : nullptr,
+                     positions.data(), displacements.data(), bending.normals(), needs.data(), trunk.view(), arms.view(),
+                     wearing.holds(), fabric, options.gravity, substep, static_cast<float>(index), multigrid.finest()},
+          begin, end);
+    });
     multigrid.cycle();
     launch(MoveKernel{multigrid.finest(), stiffnesses.data(), positions.data(), displacements.data(), probes.data(),
                       bends ? nullptr : bend_probes.data(), fabric.bending_viscosity / substep},
@@ -178,9 +184,9 @@ void Simulator::step(std::span<const Affine> matrices) {
   const SimulatorOptions& options = state.options;
   state.recentre();
   state.pose_skin(matrices);
-  launch(ContactKernel{state.collider.view(), state.positions.data(), state.wearing.clearances.data(),
-                       state.wearing.sleeves.data(), options.floor_height, 1.0F / options.substeps, state.trunk.view(),
-                       state.arms.view(), state.wearing.holds()},
+  launch(ContactKernel{state.collider.view(), state.positions.data(), state.displacements.data(),
+                       state.wearing.clearances.data(), state.wearing.sleeves.data(), options.floor_height,
+                       1.0F / options.substeps, state.trunk.view(), state.arms.view(), state.wearing.holds()},
          state.count, grain / 4);
   if (state.stiffness_age > 0.99F * stiffness_period) state.set_stiffness();
   state.stiffness_age += options.step;
@@ -192,8 +198,8 @@ void Simulator::reshape_skin(std::span<const Vec3> rest) { state_->collider.resh
 std::vector<Vec3> Simulator::positions() const {
   const State& state = *state_;
   std::vector<Vec3> world(state.count);
-  for (int vertex = 0; vertex < state.count; ++vertex)
-    world[state.order[vertex]] = state.positions[vertex].xyz() + state.origin;
+  parallel_for(state.count, grain,
+               [&](int vertex) { world[state.order[vertex]] = state.positions[vertex].xyz() + state.origin; });
   return world;
 }
 

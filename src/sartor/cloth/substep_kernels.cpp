@@ -22,6 +22,7 @@ struct Pressure {
 template <class Lane>
 SARTOR_INLINE void add_contact(Pressure<Lane>& total, const ContactView& contact, Vector3<Lane> x, Vector3<Lane> d,
                                float elapsed, float friction, int first) {
+  if (all(load<Lane>(contact.gaps + first) > Lane(0))) return;
   const Vector4<Lane> plane = load<Lane>(contact.planes + first), motion = load<Lane>(contact.motions + first);
   const Vector3<Lane> normal = plane.xyz(), relative = d - motion.xyz();
   const Lane depth = plane.w - dot(normal, x - motion.xyz() * Lane(elapsed));

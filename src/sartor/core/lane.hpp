@@ -1,7 +1,9 @@
 // The lane type: a float, or as many floats as one register holds. Kernels are written once against these functions.
 #pragma once
 
+#include <array>
 #include <bit>
+#include <cstdint>
 #include <cstring>
 #include <utility>
 
@@ -94,6 +96,13 @@ SARTOR_INLINE Floats<n> load_every_fourth(const Vec4* values, const Index* indic
   }
 }
 
+// Kernels stream through more arrays at once than the processor's own prefetcher follows.
+template <int bytes>
+SARTOR_INLINE void fetch_ahead(const void* data) {
+  const std::uintptr_t ahead = std::bit_cast<std::uintptr_t>(data) + 768;
+  for (int line = 0; line < bytes; line += 64) __builtin_prefetch(std::bit_cast<const void*>(ahead + line));
+}
+
 // Four registers in which group g of register r holds the vector of lane 4g + r.
 template <int n>
 struct Rows {
@@ -138,6 +147,7 @@ SARTOR_INLINE Vector4<Lane> load(const Vec4* from) {
     constexpr int n = width<Lane>;
     constexpr auto even = [](int i) { return 2 * i; };
     constexpr auto odd = [](int i) { return 2 * i + 1; };
+    fetch_ahead<n * sizeof(Vec4)>(from);
     const auto a = load_floats<n>(from), b = load_floats<n>(from + n / 4);
     const auto c = load_floats<n>(from + n / 2), d = load_floats<n>(from + 3 * n / 4);
     const auto xz0 = shuffle<n, even>(a, b), yw0 = shuffle<n, odd>(a, b);
@@ -156,6 +166,7 @@ SARTOR_INLINE void put(Vec4* to, const Vector4<Lane>& value) {
     constexpr int n = width<Lane>;
     constexpr auto low = [](int i) { return i / 2 + i % 2 * n; };
     constexpr auto high = [](int i) { return i / 2 + i % 2 * n + n / 2; };
+    fetch_ahead<n * sizeof(Vec4)>(to);
     const auto x = load_floats<n>(&value.x), y = load_floats<n>(&value.y);
     const auto z = load_floats<n>(&value.z), w = load_floats<n>(&value.w);
     const auto xz0 = shuffle<n, low>(x, z), xz1 = shuffle<n, high>(x, z);
@@ -183,9 +194,9 @@ SARTOR_INLINE Vector4<Lane> gather(const Vec4* values, const Index* indices) {
 template <class Lane>
 SARTOR_INLINE Vector4<Lane> gather_at(const Vec4* values, Lane indices) {
   if constexpr (Wide<Lane>) {
-    int whole[width<Lane>];
-    xsimd::to_int(indices).store_unaligned(whole);
-    return gather<Lane>(values, whole);
+    auto places = std::bit_cast<std::array<Place, width<Lane>>>(xsimd::to_int(indices) << 4);
+    asm("" : "+m"(places));  // Reading them back from memory is faster than picking them out of the register.
+    return gather<Lane>(values, places.data());
   } else {
     return values[static_cast<int>(indices)];
   }
@@ -201,6 +212,8 @@ SARTOR_INLINE Vector4<Lane> gather_sum(const Vec4* values, const Index* indices,
     Rows<n> sum{};
     for (int at = 0; at < terms * stride; at += stride) {
       const Rows<n> rows = load_rows<n>(values, indices + at);
+      fetch_ahead<1>(indices + at);
+      fetch_ahead<1>(weights + at);
       const Floats<n> weight = load_floats<n>(weights + at);
       sum.r0 += rows.r0 * spread<0, n>(weight);
       sum.r1 += rows.r1 * spread<1, n>(weight);
@@ -221,6 +234,7 @@ SARTOR_INLINE Vector4<Lane> gather_sum(const Vec4* values, const Index* indices,
   if constexpr (Wide<Lane>) {
     detail::Rows<width<Lane>> sum{};
     for (int at = 0; at < terms * stride; at += stride) {
+      detail::fetch_ahead<1>(indices + at);
       const auto rows = detail::load_rows<width<Lane>>(values, indices + at);
       sum = {sum.r0 + rows.r0, sum.r1 + rows.r1, sum.r2 + rows.r2, sum.r3 + rows.r3};
     }

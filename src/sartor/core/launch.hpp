@@ -26,10 +26,9 @@ std::string_view name_of(InstructionSet set);
 template <InstructionSet set, class Kernel>
 void run_range(const Kernel& kernel, int begin, int end);
 
-// Runs `kernel` on [0, count); the last lane may reach up to padded(count). `grain` is the number of elements worth
-// handing to another thread, and a multiple of block_size if the kernel uses whole lanes.
+// Runs `kernel` on [begin, end) on this thread, for a caller that takes one run of elements through several kernels.
 template <class Kernel>
-void launch(const Kernel& kernel, int count, int grain = 1024) {
+void launch_here(const Kernel& kernel, int begin, int end) {
   using enum InstructionSet;
   const InstructionSet set = instruction_set();
   auto* run = set == scalar ? &run_range<scalar, Kernel> : &run_range<simd128, Kernel>;
@@ -37,7 +36,14 @@ void launch(const Kernel& kernel, int count, int grain = 1024) {
   if (set == avx2) run = &run_range<avx2, Kernel>;
   if (set == avx512) run = &run_range<avx512, Kernel>;
 #endif
-  parallel_ranges(count, grain, [&](int begin, int end) { run(kernel, begin, end); });
+  run(kernel, begin, end);
+}
+
+// Runs `kernel` on [0, count); the last lane may reach up to padded(count). `grain` is the number of elements worth
+// handing to another thread, and a multiple of block_size if the kernel uses whole lanes.
+template <class Kernel>
+void launch(const Kernel& kernel, int count, int grain = 1024) {
+  parallel_ranges(count, grain, [&](int begin, int end) { launch_here(kernel, begin, end); });
 }
 
 }  // namespace sartor
