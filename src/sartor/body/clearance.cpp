@@ -73,7 +73,7 @@ Vec3 free_arm(const Puppet& puppet, std::span<const Hull> hulls, const Posture& 
   for (int step = 0; step < 4; ++step) {
     Vec3 push, lever;
     for (const Hull& hull : hulls) {
-      const Placement& bone = posture[hull.joint];
+      const Stance& bone = posture[hull.joint];
       const Mat3 rest_from_arm = to_matrix(inverse(bone.turn) * to_rotation(swung));
       const Vec3 origin = inverse(bone.turn) * (shoulder - bone.position) + puppet.rest.positions[hull.joint];
       for (const Vec3 point : levers) {

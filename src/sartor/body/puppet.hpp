@@ -6,11 +6,11 @@
 namespace sartor {
 
 // Where a joint is, and how it has turned from its rest pose, in the world.
-struct Placement {
+struct Stance {
   Quat turn;
   Vec3 position;
 };
-using Posture = std::vector<Placement>;
+using Posture = std::vector<Stance>;
 
 // A vertex that stands for the skin around it.
 struct Probe {

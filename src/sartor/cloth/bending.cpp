@@ -6,6 +6,10 @@
 namespace sartor {
 namespace {
 
+constexpr float crease_stiffening = 2;
+// N/m. k weighs on small folds, so on a fine mesh viscosity gives way before its share of k passes this.
+constexpr float viscous_budget = 200;
+
 // Weights on the edge's ends and then its wings, whose sum is length × fold / 2. The fold is the sum of the unit
 // vectors from the edge to each wing: 2 sin(angle / 2) long, and zero when flat.
 std::array<float, 4> hinge_weights(std::span<const Vec3> positions, const std::array<int, 4>& corners) {
@@ -67,20 +71,22 @@ Bending::Bending(const Cloth& cloth, float substep)
 
   const std::vector<Vec3> normals = vertex_normals(rest, cloth.rest.triangles);
   const std::vector<float> areas = vertex_areas(cloth.rest);
-  std::vector<float> needs;
+  std::vector<float> costs(count_), needs;
   for (int vertex = 0; vertex < count_; ++vertex) {
     if (spreads[vertex] == 0) continue;
-    // From the stiffest mode of an equilateral mesh, kicked every second substep and probed one viscosity ahead.
-    const float spread = std::max(spreads[vertex] + std::abs(sums[vertex]), 4.0F);
-    const float limit = 3 / (spread * spread * (1 + cloth.fabric.bending_viscosity / substep));
-    const float stiffness = cloth.fabric.bending / areas[vertex];
-    plates_[vertex] = {dot(curvatures[vertex], normals[vertex]), 1 / areas[vertex], stiffness, limit};
-    needs.push_back(stiffness / limit);
+    // The k for each unit of stiffness and of lead, from the stiffest mode of an equilateral mesh.
+    const float spread = std::max(spreads[vertex] + std::abs(sums[vertex]), 6.0F);
+    costs[vertex] = spread * spread / 3;
+    plates_[vertex] = {dot(curvatures[vertex], normals[vertex]), 1 / areas[vertex],
+                       cloth.fabric.bending / areas[vertex]};
+    needs.push_back(plates_[vertex].z * costs[vertex] * crease_stiffening);
   }
   if (needs.empty()) return;
-  const auto ordinary = needs.begin() + std::ssize(needs) * 9 / 10;
+  const auto ordinary = needs.begin() + std::ssize(needs) / 2;
   std::ranges::nth_element(needs, ordinary);
-  needed_stiffness_ = *ordinary;
+  lead_ = std::max(std::min(cloth.fabric.bending_viscosity / substep, viscous_budget / *ordinary), 2.0F);
+  needed_stiffness_ = *ordinary * (1 + lead_);
+  for (int vertex = 0; vertex < count_; ++vertex) plates_[vertex].w = costs[vertex] > 0 ? *ordinary / costs[vertex] : 0;
 }
 
 void Bending::find_moments(const Buffer<Vec4>& probes) {

@@ -14,25 +14,26 @@ class Bending {
  public:
   Bending(const Cloth& cloth, float substep);
 
-  // `probes` are positions one viscosity ahead, with k as their fourth component.
+  // `probes` are positions lead() substeps ahead, which is what gives viscosity.
   void find_moments(const Buffer<Vec4>& probes);
   // gatherer() × moments() is the force on each vertex.
   SparseRows gatherer() const { return gatherer_.rows(); }
   const Vec4* moments() const { return moments_.data(); }
   const Vec4* normals() const { return normals_.data(); }
-  // The k (N/m) that lets an ordinary vertex of this mesh have its full stiffness.
+  float lead() const { return lead_; }
+  // What must be added to k (N/m), beyond the membrane's own, to keep bending stable.
   float needed_stiffness() const { return needed_stiffness_; }
 
  private:
   int count_;
   SparseMatrix curvature_, gatherer_;
   Buffer<Vec4> plates_, moments_, normals_;
-  float needed_stiffness_ = 0;
+  float lead_ = 1, needed_stiffness_ = 0;
 };
 
 struct BendKernel {
   SparseRows curvature;  // Its rows are rings.
-  // The curvature at rest, one over the area, the stiffness, and the most of it that each unit of k keeps stable.
+  // The curvature at rest, one over the area, the stiffness, and the most that a crease may raise it to.
   const Vec4* plates;
   const Vec4* probes;
   Vec4 *moments, *normals;

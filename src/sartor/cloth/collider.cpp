@@ -84,7 +84,7 @@ void Collider::advance(std::span<const Affine> matrices) {
   std::swap(positions_, next_positions_);
   std::swap(normals_, next_normals_);
   launch(PoseKernel{rest_.data(), influences_.data(), matrices.data(), next_positions_.data()}, std::ssize(rest_), 512);
-  launch(NormalKernel{rings_.rows(), next_positions_.data(), next_normals_.data()}, std::ssize(rest_), 512);
+  launch(SkinNormalKernel{rings_.rows(), next_positions_.data(), next_normals_.data()}, std::ssize(rest_), 512);
   launch(PatchKernel{seed_places_.data(), positions_.data(), seeds_.data(), patches_.data()}, std::ssize(patches_), 32);
   launch(ClusterKernel{patches_.data(), clusters_.data()}, std::ssize(clusters_));
 }

@@ -57,7 +57,7 @@ struct PoseKernel {
   SARTOR_INLINE void run(int vertex) const;
 };
 
-struct NormalKernel {
+struct SkinNormalKernel {
   SparseRows rings;
   const Vec4* positions;
   Vec4* normals;

@@ -18,10 +18,10 @@ SARTOR_INLINE void PoseKernel::run(int vertex) const {
 SARTOR_KERNEL(PoseKernel);
 
 template <class Lane>
-SARTOR_INLINE void NormalKernel::run(int first) const {
+SARTOR_INLINE void SkinNormalKernel::run(int first) const {
   put(normals + first, extend(sum_ring(rings, positions, load<Lane>(positions + first).xyz(), first).normal));
 }
-SARTOR_KERNEL(NormalKernel);
+SARTOR_KERNEL(SkinNormalKernel);
 
 SARTOR_INLINE void PatchKernel::run(int patch) const {
   Vec4* own = seeds + patch * branching;

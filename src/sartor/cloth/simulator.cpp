@@ -75,7 +75,7 @@ struct Simulator::State {
   Contacts trunk, arms;
 
   Buffer<Vec4> positions, displacements, probes, bend_probes;
-  Buffer<float> stiffnesses, needs, triangle_shares;
+  Buffer<float> stiffnesses, total_stiffnesses, needs, triangle_shares;
   float stiffness_age = infinity;
   // Positions are kept relative to a point near the wearer, so that floats stay fine however far the wearer walks.
   Vec3 origin;
@@ -97,6 +97,7 @@ struct Simulator::State {
         positions(padded(count)),
         displacements(padded(count)),
         stiffnesses(padded(count), fabric.steepest),
+        total_stiffnesses(padded(count)),
         needs(padded(count)),
         triangle_shares(padded(count)) {
     const std::vector<float> areas = vertex_areas(cloth.rest);
@@ -127,12 +128,11 @@ struct Simulator::State {
   }
 
   void set_stiffness() {
-    const float least =
-        std::max({bending.needed_stiffness(), fabric.warp.slope, fabric.weft.slope, fabric.compression});
-    launch(StiffenKernel{triangle_shares.data(), least, needs.data(), stiffnesses.data(), probes.data(),
-                         bend_probes.data()},
+    const float least = std::max({fabric.warp.slope, fabric.weft.slope, fabric.compression});
+    launch(StiffenKernel{triangle_shares.data(), least, bending.needed_stiffness(), needs.data(), stiffnesses.data(),
+                         total_stiffnesses.data(), probes.data()},
            count, grain);
-    multigrid.set_stiffness(stiffnesses, implicit_share * substep * substep);
+    multigrid.set_stiffness(total_stiffnesses, implicit_share * substep * substep);
     stiffness_age = 0;
   }
 
@@ -151,7 +151,7 @@ struct Simulator::State {
     });
     multigrid.cycle();
     launch(MoveKernel{multigrid.finest(), stiffnesses.data(), positions.data(), displacements.data(), probes.data(),
-                      bends ? nullptr : bend_probes.data(), fabric.bending_viscosity / substep},
+                      bends ? nullptr : bend_probes.data(), bending.lead()},
            count, grain);
   }
 };

@@ -47,9 +47,10 @@ struct MoveKernel {
 // Sets k from what was asked for, letting it fall only gradually.
 struct StiffenKernel {
   const float* triangle_shares;  // One over the number of triangles at each vertex.
-  float least;
+  float least, for_bending;
   float *needs, *stiffnesses;
-  Vec4 *probes, *bend_probes;
+  float* totals;  // With what bending needs added: the k of the matrix.
+  Vec4* probes;
   SARTOR_INLINE void run(int vertex) const;
 };
 

@@ -86,13 +86,14 @@ SARTOR_INLINE void MoveKernel::run(int first) const {
   put(displacements + first, extend(d));
   put(positions + first, extend(x, position.w));
   put(probes + first, extend(x + d * Lane(probe_lead), stiffness));
-  if (bend_probes != nullptr) put(bend_probes + first, extend(x + d * Lane(bend_lead), stiffness));
+  if (bend_probes != nullptr) put(bend_probes + first, extend(x + d * Lane(bend_lead)));
 }
 SARTOR_KERNEL(MoveKernel);
 
 SARTOR_INLINE void StiffenKernel::run(int vertex) const {
   const float stiffness = max(max(needs[vertex] * triangle_shares[vertex], 0.7F * stiffnesses[vertex]), least);
-  probes[vertex].w = bend_probes[vertex].w = stiffnesses[vertex] = stiffness;
+  probes[vertex].w = stiffnesses[vertex] = stiffness;
+  totals[vertex] = stiffness + for_bending;
   needs[vertex] = 0;
 }
 SARTOR_KERNEL(StiffenKernel);

@@ -1,5 +1,7 @@
 #include "sartor/fit/fastening.hpp"
 
+#include <set>
+
 #include "sartor/core/parallel.hpp"
 #include "sartor/garment/sheet.hpp"
 #include "sartor/geometry/topology.hpp"
@@ -10,9 +12,11 @@ namespace {
 // All in metres.
 constexpr float tack_reach = 0.008F;
 constexpr float stray_reach = 0.1F;  // For a piece that would otherwise hang from nothing.
-constexpr float band_width = 0.03F;  // Of a waistband or strap.
-constexpr float band_depth = 0.25F;  // How far below the top of its piece an edge may be and still hold it up.
-constexpr float band_gap = 0.02F;    // How much further from the skin than a band's closest point it still grips.
+constexpr float placket_reach = 0.012F;
+constexpr float placket_way_round = 0.07F;  // Cloth nearer than this by way of the sheet is a hem or a fold.
+constexpr float band_width = 0.03F;         // Of a waistband or strap.
+constexpr float band_depth = 0.25F;         // How far below the top of its piece an edge may be and still hold it up.
+constexpr float band_gap = 0.02F;  // How much further from the skin than a band's closest point it still grips.
 
 // The vertices from which a piece hangs: its highest, and those on borders near the top that face up.
 std::vector<int> find_tops(const Surface& sheet, const Edges& edges, std::span<const int> pieces) {
@@ -53,10 +57,9 @@ std::vector<float> find_holds(const Surface& sheet, std::span<const Tack> tacks,
   return holds;
 }
 
-}  // namespace
-
-std::vector<Tack> find_tacks(const Surface& sheet, std::span<const SkinSpot> spots) {
-  const std::vector<int> pieces = find_pieces(sheet);
+// Each piece is stitched to larger ones, and so no place is stitched twice.
+std::vector<Tack> join_pieces(const SurfaceIndex& index, std::span<const int> pieces, std::span<const SkinSpot> spots) {
+  const Surface& sheet = index.surface();
   if (label_count(pieces) < 2) return {};
   std::vector<float> sizes(label_count(pieces)), from_skin(sizes.size(), infinity), from_cloth = from_skin;
   for (const Triangle& t : sheet.triangles) sizes[pieces[t[0]]] += length(area_normal(sheet.positions, t));
@@ -64,8 +67,6 @@ std::vector<Tack> find_tacks(const Surface& sheet, std::span<const SkinSpot> spo
     from_skin[pieces[vertex]] = std::min(from_skin[pieces[vertex]], spots[vertex].distance);
   }
 
-  // Each piece is stitched to larger ones, and so no place is stitched twice.
-  const SurfaceIndex index(sheet);
   std::vector<SurfacePoint> partners(pieces.size());
   parallel_for(std::ssize(pieces), 128, [&](int vertex) {
     const int own = pieces[vertex];
@@ -87,6 +88,59 @@ std::vector<Tack> find_tacks(const Surface& sheet, std::span<const SkinSpot> spo
       tacks.push_back({vertex, partner.triangle, partner.barycentric});
     }
   }
+  return tacks;
+}
+
+// The vertices that can be reached from `start` without going further from it than `radius`.
+std::set<int> surroundings(std::span<const Vec3> positions, const std::vector<std::vector<int>>& neighbours, int start,
+                           float radius) {
+  std::set<int> reached{start};
+  for (std::vector<int> open{start}; !open.empty();) {
+    const int from = open.back();
+    open.pop_back();
+    for (const int to : neighbours[from]) {
+      if (distance(positions[to], positions[start]) < radius && reached.insert(to).second) open.push_back(to);
+    }
+  }
+  return reached;
+}
+
+// A border that lies on a distant part of its own piece, as the front of a shirt does, is buttoned to it.
+std::vector<Tack> close_plackets(const SurfaceIndex& index, std::span<const int> pieces,
+                                 std::span<const SkinSpot> spots) {
+  const Surface& sheet = index.surface();
+  const Edges edges = find_edges(sheet.triangles);
+  std::vector<std::vector<int>> neighbours(pieces.size());
+  std::vector<int> border;
+  for (int edge = 0; edge < edges.size(); ++edge) {
+    const auto [a, b] = edges.ends[edge];
+    neighbours[a].push_back(b);
+    neighbours[b].push_back(a);
+    if (edges.sides_on(edge).size() == 1) border.push_back(corner(sheet.triangles, edges.sides_on(edge)[0], 0));
+  }
+
+  std::vector<Tack> tacks(border.size());
+  parallel_for(std::ssize(border), 16, [&](int k) {
+    const int vertex = border[k];
+    const std::set<int> own = surroundings(sheet.positions, neighbours, vertex, placket_way_round);
+    const SurfacePoint partner = index.nearest(sheet.positions[vertex], placket_reach, [&](int triangle) {
+      const Triangle& t = sheet.triangles[triangle];
+      return pieces[t[0]] == pieces[vertex] && dot(spots[vertex].normal, spots[t[0]].normal) > 0.7F &&
+             std::ranges::none_of(t, [&](int other) { return own.contains(other); });
+    });
+    tacks[k] = {vertex, partner.triangle, partner.barycentric};
+  });
+  std::erase_if(tacks, [](const Tack& tack) { return tack.triangle < 0; });
+  return tacks;
+}
+
+}  // namespace
+
+std::vector<Tack> find_tacks(const Surface& sheet, std::span<const SkinSpot> spots) {
+  const SurfaceIndex index(sheet);
+  const std::vector<int> pieces = find_pieces(sheet);
+  std::vector<Tack> tacks = join_pieces(index, pieces, spots);
+  std::ranges::copy(close_plackets(index, pieces, spots), std::back_inserter(tacks));
   return tacks;
 }
 

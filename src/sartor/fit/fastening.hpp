@@ -6,7 +6,8 @@
 
 namespace sartor {
 
-// Stitches pieces where they touch, unless they are worn on skin that faces apart, as two socks are.
+// Stitches pieces, and fronts that overlap, where they touch, unless they are worn on skin that faces apart, as two
+// socks are.
 std::vector<Tack> find_tacks(const Surface& sheet, std::span<const SkinSpot> spots);
 
 // The sheet as cloth: tacked, and held where a top edge or a strap lies on the skin.

@@ -14,13 +14,13 @@ struct Fabric {
   float density = 0.15F;  // kg/m².
   TensileCurve warp{150, 30'000};
   TensileCurve weft{150, 30'000};
-  TensileCurve shear{40, 1'500};     // Against the cosine between warp and weft.
-  float steepest = 1'500;            // N/m. Higher stretches less under a hard pull, but slows small folds there.
-  float compression = 50;            // N/m. Soft, standing in for buckling too fine for the mesh.
-  float bending = 1.2e-5F;           // N·m.
-  float bending_viscosity = 0.015F;  // s. Higher calms flutter.
-  float friction = 0.4F;             // Against skin.
-  float drag = 0.5F;                 // Coefficient for air that meets the cloth face on.
+  TensileCurve shear{40, 600};      // Against the cosine between warp and weft.
+  float steepest = 700;             // N/m. Higher stretches less under a hard pull, but slows small folds there.
+  float compression = 5;            // N/m. Soft, standing in for buckling too fine for the mesh.
+  float bending = 3e-5F;            // N·m.
+  float bending_viscosity = 0.04F;  // s. Higher calms flutter.
+  float friction = 0.4F;            // Against skin.
+  float drag = 0.3F;                // Coefficient for air that meets the cloth face on.
 };
 
 }  // namespace sartor

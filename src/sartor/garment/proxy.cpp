@@ -11,25 +11,34 @@
 namespace sartor {
 namespace {
 
-// `homes` has, for each vertex that is part of the sheet, its piece of the sheet, and -1 for the others.
-std::vector<Anchor> anchor_vertices(const Surface& garment, std::span<const int> homes, const Remeshed& sheet) {
+constexpr float home_reach = 0.03F;  // m.
+
+// Where one of the artist's vertices lies in the sheet, if it is part of it.
+struct Home {
+  int piece = -1;
+  Vec3 normal;
+};
+
+std::vector<Anchor> anchor_vertices(const Surface& garment, std::span<const Home> homes, const Remeshed& sheet) {
   const SurfaceIndex index(sheet.surface);
   const std::vector<Vec3> normals = vertex_normals(sheet.surface.positions, sheet.surface.triangles);
   const std::vector<int> pieces = find_pieces(garment);
   const std::vector<Box> boxes = piece_bounds(garment.positions, pieces);
+  const std::vector<bool> trim = find_trim(garment, pieces);
 
   std::vector<Anchor> anchors(garment.positions.size());
   parallel_for(std::ssize(anchors), 256, [&](int vertex) {
     const Vec3 position = garment.positions[vertex];
-    const Box& piece = boxes[pieces[vertex]];
-    // Layers may touch or cross, so cloth looks only at its own piece. All of a button shares one frame.
+    const Home& home = homes[vertex];
+    // Layers may touch or cross, so cloth looks only at its own piece and side. All of a button shares one frame.
     SurfacePoint point;
-    if (homes[vertex] >= 0) {
-      point = index.nearest(position, largest_trim, [&](int triangle) {
-        return sheet.pieces[sheet.surface.triangles[triangle][0]] == homes[vertex];
+    if (home.piece >= 0) {
+      point = index.nearest(position, home_reach, [&](int triangle) {
+        const Triangle& t = sheet.surface.triangles[triangle];
+        return sheet.pieces[t[0]] == home.piece && dot(area_normal(sheet.surface.positions, t), home.normal) > 0;
       });
     }
-    if (!point) point = index.nearest(length(piece.size()) <= largest_trim ? piece.centre() : position);
+    if (!point) point = index.nearest(trim[pieces[vertex]] ? boxes[pieces[vertex]].centre() : position);
 
     Anchor& anchor = anchors[vertex] = {sheet.surface.triangles[point.triangle], point.barycentric, {}};
     const Affine frame = frame_at(anchor, sheet.surface.positions.data(), normals.data());
@@ -50,8 +59,9 @@ Proxy make_proxy(const Surface& garment, int vertex_count) {
   Surface sheet{welded.surface.positions, single_sheet(welded.surface)};
   if (sheet.triangles.empty()) throw Error("has no faces with any area");
   const std::vector<int> kept = compact(sheet), pieces = find_pieces(sheet);
-  std::vector<int> homes(welded.surface.positions.size(), -1);
-  for (int vertex = 0; vertex < kept.size(); ++vertex) homes[kept[vertex]] = pieces[vertex];
+  const std::vector<Vec3> normals = vertex_normals(sheet.positions, sheet.triangles);
+  std::vector<Home> homes(welded.surface.positions.size());
+  for (int vertex = 0; vertex < kept.size(); ++vertex) homes[kept[vertex]] = {pieces[vertex], normals[vertex]};
 
   Remeshed even = remesh(sheet, vertex_count);
   const std::vector<Anchor> anchors = anchor_vertices(welded.surface, homes, even);

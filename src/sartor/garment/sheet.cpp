@@ -8,7 +8,8 @@
 namespace sartor {
 namespace {
 
-constexpr float thickest_cloth = 0.007F;  // m between the two faces of a solidified garment.
+constexpr float thickest_cloth = 0.007F;                         // m between the two faces of a solidified garment.
+constexpr float largest_button = 0.08F, largest_buckle = 0.15F;  // m across the diagonal.
 
 Vec3 centre(const Surface& surface, int triangle) { return centroid(surface.positions, surface.triangles[triangle]); }
 
@@ -93,11 +94,27 @@ std::vector<Box> piece_bounds(std::span<const Vec3> positions, std::span<const i
   return boxes;
 }
 
+// A patch of a buckle's size faces mostly one way, and a solid thing does not.
+std::vector<bool> find_trim(const Surface& garment, std::span<const int> labels) {
+  const std::vector<Box> boxes = piece_bounds(garment.positions, labels);
+  std::vector<Vec4> facings(boxes.size());
+  for (const Triangle& t : garment.triangles) {
+    const Vec3 normal = area_normal(garment.positions, t);
+    facings[labels[t[0]]] = facings[labels[t[0]]] + extend(normal, length(normal));
+  }
+  std::vector<bool> trim(boxes.size());
+  for (int piece = 0; piece < trim.size(); ++piece) {
+    const bool is_solid = length(facings[piece].xyz()) < 0.5F * facings[piece].w;
+    trim[piece] = length(boxes[piece].size()) <= (is_solid ? largest_buckle : largest_button);
+  }
+  return trim;
+}
+
 std::vector<Triangle> single_sheet(const Surface& garment) {
   const SurfaceIndex index(without_clutter(garment));
   const Surface& surface = index.surface();
   const std::vector<int> pieces = find_pieces(surface), labels = find_patches(surface, pieces);
-  const std::vector<Box> boxes = piece_bounds(surface.positions, pieces);
+  const std::vector<bool> trim = find_trim(surface, pieces);
 
   std::vector<bool> kept(label_count(labels));
   const SurfaceIndex::Filter is_kept = [&](int triangle) { return kept[labels[triangle]]; };
@@ -113,7 +130,7 @@ std::vector<Triangle> single_sheet(const Surface& garment) {
 
   std::vector<Triangle> sheet;
   for (const Patch& patch : largest_first(surface, labels)) {
-    const bool is_trim = length(boxes[pieces[surface.triangles[patch.triangles[0]][0]]].size()) <= largest_trim;
+    const bool is_trim = trim[pieces[surface.triangles[patch.triangles[0]][0]]];
     if (!sheet.empty() && (is_trim || is_covered(patch))) continue;
     kept[patch.label] = true;
     for (const int triangle : patch.triangles) sheet.push_back(surface.triangles[triangle]);

@@ -5,12 +5,12 @@
 
 namespace sartor {
 
-// Pieces no larger than this (m, across the diagonal) are trim, such as buttons and buckles, and stay rigid.
-inline constexpr float largest_trim = 0.08F;
-
 // The triangles of a welded garment that are cloth in their own right, consistently wound. What is left out (linings,
 // rims, trim, and pieces that lie flat on a larger one) can ride on them.
 std::vector<Triangle> single_sheet(const Surface& garment);
+
+// For each of the pieces that `labels` name, whether it is trim, which stays rigid: a button, or a buckle.
+std::vector<bool> find_trim(const Surface& garment, std::span<const int> labels);
 
 // For each of the pieces that `labels` name, the box round its vertices.
 std::vector<Box> piece_bounds(std::span<const Vec3> positions, std::span<const int> labels);

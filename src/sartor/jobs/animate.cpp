@@ -1,6 +1,5 @@
 #include "sartor/jobs/animate.hpp"
 
-#include "sartor/cloth/playback.hpp"
 #include "sartor/core/error.hpp"
 #include "sartor/io/bone_map.hpp"
 #include "sartor/io/scene_file.hpp"
@@ -20,13 +19,14 @@ std::vector<std::string> inputs_of(const AnimateJob& job) {
 }
 
 // Simulates the outfit, and calls show(frame, the vertices of every part) for each frame after the lead-in.
-void play(const Outfit& outfit, const Motion& motion, AnimateReport& report, const Progress& progress,
-          const std::function<void(int, std::vector<std::vector<Vec3>>)>& show) {
+void play(const Outfit& outfit, const Motion& motion, float substep_rate, AnimateReport& report,
+          const Progress& progress, const std::function<void(int, std::vector<std::vector<Vec3>>)>& show) {
   const Body& body = outfit.scene.body;
   const Frames& frames = motion.frames;
   std::optional<Playback> playback;
   if (!outfit.garments.empty()) {
-    playback.emplace(outfit.cloth, body, outfit.skin, motion.clip, PlaybackOptions{frames.start, frames.fps});
+    playback.emplace(outfit.cloth, body, outfit.skin, motion.clip,
+                     PlaybackOptions{frames.start, frames.fps, substep_rate});
   }
   StretchGauge gauge(outfit.cloth.rest);
 
@@ -114,7 +114,7 @@ AnimateReport animate(AnimateJob job, const Progress& progress) {
   std::optional<Film> film;
   if (!pictures.empty()) film.emplace(outfit.scene, motion.clip, motion.frames, job.film, pictures);
   std::vector<Track> tracks(models.empty() ? 0 : outfit.garments.size());
-  play(outfit, motion, report, progress, [&](int frame, std::vector<std::vector<Vec3>> parts) {
+  play(outfit, motion, job.substep_rate, report, progress, [&](int frame, std::vector<std::vector<Vec3>> parts) {
     if (film && film->wants(frame)) film->add(frame, parts);
     for (int index = 0; index < tracks.size(); ++index)
       tracks[index].push_back(std::move(parts[outfit.garments[index].part]));

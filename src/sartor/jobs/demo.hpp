@@ -10,8 +10,9 @@ inline AnimateJob demo_job(const std::filesystem::path& folder) {
   return {.body = "mannequin",
           .garments = {"dress"},
           .outputs = {folder / "demo.mp4", folder / "demo.glb", folder / "demo.png"},
-          .dress = {.cloth_vertices = 20'000},
-          .motion = {.motion = "twirl"}};
+          .dress = {.cloth_vertices = 25'000},
+          .motion = {.motion = "twirl"},
+          .substep_rate = 1440};
 }
 
 }  // namespace sartor

@@ -24,7 +24,7 @@ struct FilterTurns {
 
 template <class Lane, class Mask>
 SARTOR_INLINE Exposure<Lane> find_exposure(const PictureKernel& picture, const Corners<Lane>& corners, Mask seen,
-                                           const SurfacePoint<Lane>& point, Vector2<Lane> turn) {
+                                           const SeenPoint<Lane>& point, Vector2<Lane> turn) {
   const Shade& shade = picture.shade;
   const auto behind = seen && point.side < Lane(0);
   Vector3<Lane> open = corners.interpolate(shade.front_open).xyz();
@@ -49,7 +49,7 @@ SARTOR_INLINE Vector4<Lane> shade_samples(const PictureKernel& picture, const Ti
   const Ints<Lane> triangles = visibility.triangles<Lane>(at);
   const Corners<Lane> corners(picture.figure.clusters, triangles,
                               {load<Lane>(visibility.u + at), load<Lane>(visibility.v + at)});
-  const SurfacePoint<Lane> point = interpolate_point(picture.figure, corners, picture.view);
+  const SeenPoint<Lane> point = interpolate_point(picture.figure, corners, picture.view);
   const SurfaceLook<Lane> look = sample_finishes(picture.figure, triangles, seen, corners, point);
   const auto shown = look.alpha > Lane(0);
   if (!any(shown)) return {};

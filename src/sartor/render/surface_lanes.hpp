@@ -34,7 +34,7 @@ struct Corners {
 
 // Directions are unit vectors, and normals are on the side that is seen.
 template <class Lane>
-struct SurfacePoint {
+struct SeenPoint {
   Vector3<Lane> position;  // Lifted to the curved surface that the normals describe.
   Vector3<Lane> normal, to_eye;
   Vector3<Lane> edges[2];  // Of the triangle, from its first corner, in units of the distance from the eye.
@@ -43,8 +43,8 @@ struct SurfacePoint {
 };
 
 template <class Lane>
-SARTOR_INLINE SurfacePoint<Lane> interpolate_point(const PosedFigure& figure, const Corners<Lane>& corners,
-                                                   const View& view) {
+SARTOR_INLINE SeenPoint<Lane> interpolate_point(const PosedFigure& figure, const Corners<Lane>& corners,
+                                                const View& view) {
   Vector3<Lane> positions[3], normals[3], position, normal;
   for (int k = 0; k < 3; ++k) {
     positions[k] = corners.at(k, figure.clusters.positions).xyz();
@@ -52,7 +52,7 @@ SARTOR_INLINE SurfacePoint<Lane> interpolate_point(const PosedFigure& figure, co
     position += positions[k] * corners.weights[k];
     normal += normals[k] * corners.weights[k];
   }
-  SurfacePoint<Lane> point;
+  SeenPoint<Lane> point;
   const Vector3<Lane> to_eye = broadcast<Lane>(view.origin) - position;
   const Lane nearness = Lane(1) / length(to_eye);
   point.to_eye = to_eye * nearness;
@@ -95,8 +95,7 @@ struct Chart {
 
 // A normal map's red runs along u, and its green up the picture, against v.
 template <class Lane>
-SARTOR_INLINE Vector3<Lane> bend_normal(const SurfacePoint<Lane>& point, const Chart<Lane>& chart,
-                                        Vector3<Lane> texel) {
+SARTOR_INLINE Vector3<Lane> bend_normal(const SeenPoint<Lane>& point, const Chart<Lane>& chart, Vector3<Lane> texel) {
   const Lane flip = select(cross(chart.edges[0], chart.edges[1]) < Lane(0), -point.side, point.side);
   const auto tangent = [&](Lane first, Lane second) {
     const Vector3<Lane> along = point.edges[0] * second - point.edges[1] * first;
@@ -109,7 +108,7 @@ SARTOR_INLINE Vector3<Lane> bend_normal(const SurfacePoint<Lane>& point, const C
 
 template <class Lane>
 SARTOR_INLINE SurfaceLook<Lane> sample_finish(const Finish& finish, const PosedFigure& figure,
-                                              const Corners<Lane>& corners, const SurfacePoint<Lane>& point) {
+                                              const Corners<Lane>& corners, const SeenPoint<Lane>& point) {
   SurfaceLook<Lane> look{broadcast<Lane>(finish.colour.xyz()), point.normal, Lane(finish.colour.w),
                          Lane(finish.roughness), Lane(finish.metallic)};
   const auto tint = [&](const Vector4<Lane>& by) { look.colour = look.colour * by.xyz(), look.alpha *= by.w; };
@@ -134,7 +133,7 @@ SARTOR_INLINE SurfaceLook<Lane> sample_finish(const Finish& finish, const PosedF
 // Samples each material that the lanes have among them; nearly always one. Lanes that see nothing are transparent.
 template <class Lane, class Mask>
 SARTOR_INLINE SurfaceLook<Lane> sample_finishes(const PosedFigure& figure, Ints<Lane> triangles, Mask seen,
-                                                const Corners<Lane>& corners, const SurfacePoint<Lane>& point) {
+                                                const Corners<Lane>& corners, const SeenPoint<Lane>& point) {
   SurfaceLook<Lane> look{{}, point.normal, Lane(0), Lane(1), Lane(0)};
   Lane waiting = select(seen, to_floats<Lane>(look_up<Lane>(figure.finish_of, triangles)), Lane(-1));
   while (any(waiting >= Lane(0))) {
