@@ -69,7 +69,7 @@ int main(int count, char** arguments) try {
   std::vector<std::string> words{"mannequin", "dress", "twirl", "29000"};
   std::copy_n(arguments + 1, std::min(count - 1, 4), words.begin());
   const Outfit outfit = dress(load_body(words[0]), std::span(&words[1], 1), {.cloth_vertices = std::stoi(words[3])});
-  measure(outfit, borrow_motion(outfit.scene, load(words[2]), {}));
+  measure(outfit, borrow_motion(undressed(outfit), load(words[2]), {}));
 } catch (const std::exception& error) {
   std::fprintf(stderr, "cloth_bench: %s\n", error.what());
   return 1;

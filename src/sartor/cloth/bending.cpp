@@ -77,8 +77,9 @@ Bending::Bending(const Cloth& cloth, float substep)
     // The k for each unit of stiffness and of lead, from the stiffest mode of an equilateral mesh.
     const float spread = std::max(spreads[vertex] + std::abs(sums[vertex]), 6.0F);
     costs[vertex] = spread * spread / 3;
-    plates_[vertex] = {dot(curvatures[vertex], normals[vertex]), 1 / areas[vertex],
-                       cloth.fabric.bending / areas[vertex]};
+    const float along = dot(curvatures[vertex], normals[vertex]), size = length(curvatures[vertex]),
+                per_area = 1 / areas[vertex];
+    plates_[vertex] = {size * size * per_area > sharp_fold ? size : along, per_area, cloth.fabric.bending * per_area};
     needs.push_back(plates_[vertex].z * costs[vertex] * crease_stiffening);
   }
   if (needs.empty()) return;

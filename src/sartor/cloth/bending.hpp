@@ -10,6 +10,10 @@
 
 namespace sartor {
 
+// Curvature² over area, about 15° at an edge. In a sharper rest shape, such as a collar's, the normal says little, and
+// only the size of the curvature is kept.
+inline constexpr float sharp_fold = 0.06F;
+
 class Bending {
  public:
   Bending(const Cloth& cloth, float substep);

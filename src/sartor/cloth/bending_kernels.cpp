@@ -7,7 +7,8 @@ template <class Lane>
 SARTOR_INLINE void BendKernel::run(int first) const {
   const auto [at_rest, per_area, stiffness, limit] = load<Lane>(plates + first);
   const RingSums<Lane> ring = sum_ring(curvature, probes, load<Lane>(probes + first).xyz(), first);
-  const Vector3<Lane> bend = ring.weighted - ring.normal * at_rest;
+  const auto is_sharp = at_rest * at_rest * per_area > Lane(sharp_fold);
+  const Vector3<Lane> bend = ring.weighted - select(is_sharp, normalize(ring.weighted), ring.normal) * at_rest;
 
   // A quadratic hinge weakens as it closes, and would stay trapped in a crease unless it stiffened past 30°.
   const Lane stiffening = max(length_squared(bend) * per_area * 2.0F + 0.5F, Lane(1));

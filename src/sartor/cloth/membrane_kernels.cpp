@@ -58,10 +58,18 @@ SARTOR_INLINE void TackKernel::run(int first) const {
   const Vector3<Lane> a = gather<Lane>(probes, corners[1] + first).xyz();
   const Vector3<Lane> e1 = gather<Lane>(probes, corners[2] + first).xyz() - a;
   const Vector3<Lane> e2 = gather<Lane>(probes, corners[3] + first).xyz() - a;
-  const Vector3<Lane> offset = a - vertex.xyz() + e1 * place.y + e2 * place.z + normalize(cross(e1, e2)) * place.w;
-  const Vector3<Lane> force = offset * (vertex.w * tack_share);
+  const Vector3<Lane> face = cross(e1, e2), normal = normalize(face);
+  const Vector3<Lane> offset = a - vertex.xyz() + e1 * place.y + e2 * place.z + normal * place.w;
+
+  // The tack stands on the triangle like a post, and so a sideways pull also tips it.
+  const Lane lever = place.w / (length(face) + 1e-12F);
+  const Vector3<Lane> tip_b = cross(e2, normal) * lever, tip_c = cross(normal, e1) * lever;
+  const std::array tips{-(tip_b + tip_c), tip_b, tip_c};
+  const Lane give = 1.0F + length_squared(tips[0]) + length_squared(tip_b) + length_squared(tip_c);
+  const Vector3<Lane> force = offset * (vertex.w * tack_share / give);
   put(forces + first, extend(force));
-  for (int k = 0; k < 3; ++k) put(forces + (k + 1) * apart + first, extend(force * -place.xyz()[k]));
+  for (int k = 0; k < 3; ++k)
+    put(forces + (k + 1) * apart + first, extend(normal * dot(force, tips[k]) - force * place.xyz()[k]));
 }
 SARTOR_KERNEL(TackKernel);
 

@@ -1,10 +1,9 @@
 #include "sartor/fit/fastening.hpp"
 
-#include <set>
-
 #include "sartor/core/parallel.hpp"
 #include "sartor/garment/sheet.hpp"
 #include "sartor/geometry/topology.hpp"
+#include "sartor/geometry/triangle.hpp"
 
 namespace sartor {
 namespace {
@@ -12,11 +11,10 @@ namespace {
 // All in metres.
 constexpr float tack_reach = 0.008F;
 constexpr float stray_reach = 0.1F;  // For a piece that would otherwise hang from nothing.
-constexpr float placket_reach = 0.012F;
-constexpr float placket_way_round = 0.07F;  // Cloth nearer than this by way of the sheet is a hem or a fold.
-constexpr float band_width = 0.03F;         // Of a waistband or strap.
-constexpr float band_depth = 0.25F;         // How far below the top of its piece an edge may be and still hold it up.
-constexpr float band_gap = 0.02F;  // How much further from the skin than a band's closest point it still grips.
+constexpr float facing_width = 0.06F, facing_reach = 0.012F;
+constexpr float band_width = 0.03F;  // Of a waistband or strap.
+constexpr float band_depth = 0.25F;  // How far below the top of its piece an edge may be and still hold it up.
+constexpr float band_gap = 0.02F;    // How much further from the skin than a band's closest point it still grips.
 
 // The vertices from which a piece hangs: its highest, and those on borders near the top that face up.
 std::vector<int> find_tops(const Surface& sheet, const Edges& edges, std::span<const int> pieces) {
@@ -91,44 +89,36 @@ std::vector<Tack> join_pieces(const SurfaceIndex& index, std::span<const int> pi
   return tacks;
 }
 
-// The vertices that can be reached from `start` without going further from it than `radius`.
-std::set<int> surroundings(std::span<const Vec3> positions, const std::vector<std::vector<int>>& neighbours, int start,
-                           float radius) {
-  std::set<int> reached{start};
-  for (std::vector<int> open{start}; !open.empty();) {
-    const int from = open.back();
-    open.pop_back();
-    for (const int to : neighbours[from]) {
-      if (distance(positions[to], positions[start]) < radius && reached.insert(to).second) open.push_back(to);
-    }
-  }
-  return reached;
+// Whether the vertex lies straight over or under the triangle.
+bool overlaps(const Surface& sheet, int vertex, const Triangle& t) {
+  const std::vector<Vec3>& p = sheet.positions;
+  const auto [u, v, w] = nearest_on_triangle(p[vertex], p[t[0]], p[t[1]], p[t[2]]).projected;
+  return std::min({u, v, w}) >= 0;
 }
 
-// A border that lies on a distant part of its own piece, as the front of a shirt does, is buttoned to it.
-std::vector<Tack> close_plackets(const SurfaceIndex& index, std::span<const int> pieces,
+// Cloth by a border is stitched to what it lies on of its own piece: a hem or a collar turned over, or the front of a
+// shirt. That lies further in from the border, which tells it from the next fold of a full skirt.
+std::vector<Tack> stitch_facings(const SurfaceIndex& index, std::span<const int> pieces,
                                  std::span<const SkinSpot> spots) {
   const Surface& sheet = index.surface();
   const Edges edges = find_edges(sheet.triangles);
-  std::vector<std::vector<int>> neighbours(pieces.size());
   std::vector<int> border;
   for (int edge = 0; edge < edges.size(); ++edge) {
-    const auto [a, b] = edges.ends[edge];
-    neighbours[a].push_back(b);
-    neighbours[b].push_back(a);
-    if (edges.sides_on(edge).size() == 1) border.push_back(corner(sheet.triangles, edges.sides_on(edge)[0], 0));
+    if (edges.sides_on(edge).size() == 1) border.insert(border.end(), edges.ends[edge].begin(), edges.ends[edge].end());
   }
+  const std::vector<float> depths = path_lengths(sheet, edges, border, 2 * facing_width);
 
-  std::vector<Tack> tacks(border.size());
-  parallel_for(std::ssize(border), 16, [&](int k) {
-    const int vertex = border[k];
-    const std::set<int> own = surroundings(sheet.positions, neighbours, vertex, placket_way_round);
-    const SurfacePoint partner = index.nearest(sheet.positions[vertex], placket_reach, [&](int triangle) {
+  std::vector<Tack> tacks(pieces.size(), {0, -1});
+  parallel_for(std::ssize(tacks), 128, [&](int vertex) {
+    if (depths[vertex] > facing_width) return;
+    const SurfacePoint partner = index.nearest(sheet.positions[vertex], facing_reach, [&](int triangle) {
       const Triangle& t = sheet.triangles[triangle];
-      return pieces[t[0]] == pieces[vertex] && dot(spots[vertex].normal, spots[t[0]].normal) > 0.7F &&
-             std::ranges::none_of(t, [&](int other) { return own.contains(other); });
+      const float way_round = std::min({depths[t[0]], depths[t[1]], depths[t[2]]}) - depths[vertex];
+      const bool is_border_on_cloth = depths[vertex] == 0 && way_round > 0 && overlaps(sheet, vertex, t);
+      return pieces[t[0]] == pieces[vertex] && dot(spots[vertex].normal, spots[t[0]].normal) > 0.5F &&
+             (way_round > 1.25F * facing_reach || is_border_on_cloth);
     });
-    tacks[k] = {vertex, partner.triangle, partner.barycentric};
+    tacks[vertex] = {vertex, partner.triangle, partner.barycentric};
   });
   std::erase_if(tacks, [](const Tack& tack) { return tack.triangle < 0; });
   return tacks;
@@ -140,7 +130,7 @@ std::vector<Tack> find_tacks(const Surface& sheet, std::span<const SkinSpot> spo
   const SurfaceIndex index(sheet);
   const std::vector<int> pieces = find_pieces(sheet);
   std::vector<Tack> tacks = join_pieces(index, pieces, spots);
-  std::ranges::copy(close_plackets(index, pieces, spots), std::back_inserter(tacks));
+  std::ranges::copy(stitch_facings(index, pieces, spots), std::back_inserter(tacks));
   return tacks;
 }
 

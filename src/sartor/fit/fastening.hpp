@@ -6,7 +6,7 @@
 
 namespace sartor {
 
-// Stitches pieces, and fronts that overlap, where they touch, unless they are worn on skin that faces apart, as two
+// Stitches pieces, hems and overlapping fronts where they touch, unless they are worn on skin that faces apart, as two
 // socks are.
 std::vector<Tack> find_tacks(const Surface& sheet, std::span<const SkinSpot> spots);
 

@@ -23,6 +23,7 @@ std::vector<Vec3> sample(const Surface& garment) {
 struct Verdict {
   float misfit = infinity;  // m. The mean distance to the skin, with outliers capped and depth counted threefold.
   float worn_share = 0;     // Of the cloth, lying close over the skin.
+  float buried_share = 0;
 };
 
 Verdict judge(std::vector<Vec3> samples, const Placement& placement, const Wearer& wearer) {
@@ -37,6 +38,7 @@ Verdict judge(std::vector<Vec3> samples, const Placement& placement, const Weare
   for (const SkinSpot& spot : wearer.locate(samples)) {
     verdict.misfit += std::min(spot.gap < 0 ? -3 * spot.gap : spot.gap, 0.2F) / samples.size();
     if (spot.gap > -0.03F && spot.gap < 0.05F) verdict.worn_share += 1.0F / samples.size();
+    if (spot.gap < -0.015F) verdict.buried_share += 1.0F / samples.size();
   }
   return verdict;
 }
@@ -68,6 +70,7 @@ Placement find_placement(const Surface& garment, const Wearer& wearer, const Pla
       }
     }
   }
+  best.cuts_through = leading.buried_share > 0.03F;
   if (is_worn(leading)) return best;
 
   const Box box = bounds(samples);

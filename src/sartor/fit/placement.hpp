@@ -20,7 +20,8 @@ enum class UpAxis { y, z };
 struct Placement {
   Unit unit = units[0];
   UpAxis up = UpAxis::y;
-  bool backwards = false;  // It faces -Z once it is upright.
+  bool backwards = false;     // It faces -Z once it is upright.
+  bool cuts_through = false;  // Even so, parts of it lie deep in the body.
 };
 
 // What the user has settled.

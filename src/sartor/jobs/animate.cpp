@@ -106,7 +106,7 @@ AnimateReport animate(AnimateJob job, const Progress& progress) {
     blame(*job.bone_map, [&] { check_bone_names(job.dress.bones, {&body.body.skeleton, &other}); });
   }
   Outfit outfit = dress(std::move(body), job.garments, job.dress, progress);
-  const Motion motion = source ? borrow_motion(outfit.scene, *source, job.motion, job.dress.bones, progress)
+  const Motion motion = source ? borrow_motion(undressed(outfit), *source, job.motion, job.dress.bones, progress)
                                : own_motion(outfit.scene, job.motion, progress);
 
   AnimateReport report{motion.frames.count, static_cast<int>(outfit.cloth.rest.positions.size())};

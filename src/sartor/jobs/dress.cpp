@@ -44,6 +44,10 @@ void place(Scene& garment, const Wearer& wearer, const PlacementHints& hints, co
   if (placement.up == UpAxis::z) changes.emplace_back("with Z up");
   if (placement.backwards) changes.emplace_back("facing the other way");
   if (!changes.empty()) progress.note(fmt::format("{}: read {}", garment.origin, fmt::join(changes, ", ")));
+  if (placement.cuts_through) {
+    progress.note(fmt::format(
+        "{}: cuts deep into the body, as if modelled on another; it is pushed out, and may distort", garment.origin));
+  }
 }
 
 // Cloth is seen from both sides, whatever its file says.
@@ -112,6 +116,12 @@ Outfit dress(Scene body, std::span<const std::string> names, const DressOptions&
     });
   }
   return outfit;
+}
+
+Scene undressed(const Outfit& outfit) {
+  Scene scene = outfit.scene;
+  scene.body.parts.resize(scene.body.parts.size() - outfit.garments.size());
+  return scene;
 }
 
 }  // namespace sartor

@@ -39,4 +39,7 @@ struct Outfit {
 Outfit dress(Scene body, std::span<const std::string> garments, const DressOptions& options = {},
              const Progress& progress = {});
 
+// The outfit's scene without its garments.
+Scene undressed(const Outfit& outfit);
+
 }  // namespace sartor
