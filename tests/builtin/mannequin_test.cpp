@@ -150,7 +150,7 @@ TEST_P(Motion, PassesNoLimbThroughTheBody) {
 INSTANTIATE_TEST_SUITE_P(Builtins, Motion, testing::Values("walk", "twirl"),
                          [](const auto& test) { return test.param; });
 
-TEST(Twirl, TurnsThreeTimesAndEndsFacingFront) {
+TEST(Twirl, TurnsTwiceAndEndsFacingFront) {
   const Body dancer = make_twirl().body;
   const Clip& clip = dancer.clips.front();
   float turned = 0;
@@ -160,7 +160,7 @@ TEST(Twirl, TurnsThreeTimesAndEndsFacingFront) {
     turned += std::atan2(cross(before, facing).y, before.x * facing.x + before.z * facing.z);
     before = facing;
   }
-  EXPECT_NEAR(turned, 6 * pi, radians(20));
+  EXPECT_NEAR(turned, 4 * pi, radians(20));
 }
 
 }  // namespace

@@ -10,12 +10,14 @@
 namespace sartor {
 namespace {
 
+constexpr float heaviest_weight = 10;
+
 const ShapeKey* find_key(const Part& part, const std::string& name) {
   const auto found = std::ranges::find(part.keys, name, &ShapeKey::name);
   return found == part.keys.end() ? nullptr : &*found;
 }
 
-void check_names(const Body& body, const Shape& shape) {
+void check(const Body& body, const Shape& shape) {
   std::vector<std::string> known;
   for (const Part& part : body.parts) {
     for (const ShapeKey& key : part.keys) {
@@ -25,6 +27,8 @@ void check_names(const Body& body, const Shape& shape) {
   for (const auto& [name, weight] : shape) {
     if (std::ranges::count(shape, name, &Shape::value_type::first) > 1)
       throw Error("shape key '{}' is set twice", name);
+    if (!(std::abs(weight) <= heaviest_weight))
+      throw Error("shape key '{0}' cannot be {1}; choose from -{2} to {2}", name, weight, heaviest_weight);
     if (std::ranges::count(known, name) > 0) continue;
     if (known.empty()) throw Error("has no shape key '{}', nor any other", name);
     throw Error("has no shape key '{}' (it has {})", name, fmt::join(known, ", "));
@@ -108,7 +112,7 @@ void move_joints(Body& body, std::span<const Vec3> shifts) {
 }  // namespace
 
 Body apply_shape(Body body, const Shape& shape) {
-  check_names(body, shape);
+  check(body, shape);
   std::vector<std::vector<Vec3>> positions;
   for (const Part& part : body.parts) positions.push_back(morphed_positions(part));
   std::vector<Vec3> shifts(body.skeleton.size());

@@ -41,9 +41,10 @@ Attitude walk(float time) {
 
 // The twirl is a pirouette to the left, on the ball of the left foot, which stands here.
 constexpr Vec3 pivot{0, 0, 0.1F};
+constexpr float turns = 2;
 
 float twirl_heading(float time) {
-  constexpr float wound = -32, start = 1.0F, speeding = 0.7F, slowing = 1.15F, stop = 4.35F, end = 3 * 360 - 8;
+  constexpr float wound = -32, start = 1.0F, speeding = 0.7F, slowing = 1.15F, stop = 4.35F, end = turns * 360 - 8;
   // The integral of a smooth step from 0 to 1 that begins at `from` and takes `span`.
   const auto ramp = [&](float from, float span) {
     const float t = std::clamp((time - from) / span, 0.0F, 1.0F);
@@ -66,7 +67,7 @@ Footing free_foot(float time, float heading) {
   const Vec3 start{-0.14F, 0, -0.06F}, carried{-0.085F, 0.17F, -0.31F}, landed{-0.03F, 0, -0.35F};
   const float away = smoothstep(1.22F, 1.7F, time), back = smoothstep(3.6F, 4.25F, time);
   const float lift = smoothstep(1.18F, 1.85F, time) * (1 - smoothstep(3.5F, 4.3F, time));
-  const float followed = mix(heading * away, 3 * 360.0F, smoothstep(3.95F, 4.25F, time));
+  const float followed = mix(heading * away, turns * 360, smoothstep(3.95F, 4.25F, time));
   const Vec3 place = mix(mix(start - pivot, carried, away), landed - pivot, back);
   return {pivot + turn(followed) * Vec3{place.x, carried.y * lift, place.z}, followed - mix(24.0F, 20.0F, back),
           curve(time, {{0.9F, 0}, {1.25F, 35}, {1.85F, 90}, {3.5F, 90}, {4.3F, 66}, {5, 62}})};

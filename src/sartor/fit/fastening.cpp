@@ -12,6 +12,7 @@ namespace {
 constexpr float tack_reach = 0.008F;
 constexpr float stray_reach = 0.1F;  // For a piece that would otherwise hang from nothing.
 constexpr float facing_width = 0.06F, facing_reach = 0.012F;
+constexpr float limb_radius = 0.07F, deepest_sag = 0.015F;
 constexpr float band_width = 0.03F;  // Of a waistband or strap.
 constexpr float band_depth = 0.25F;  // How far below the top of its piece an edge may be and still hold it up.
 constexpr float band_gap = 0.02F;    // How much further from the skin than a band's closest point it still grips.
@@ -134,14 +135,22 @@ std::vector<Tack> find_tacks(const Surface& sheet, std::span<const SkinSpot> spo
   return tacks;
 }
 
-Cloth fasten(Surface sheet, const Wearer& wearer) {
+Cloth fasten(Surface sheet, const Surface& garment, const Wearer& wearer) {
   const std::vector<SkinSpot> spots = wearer.locate(sheet.positions);
   Cloth cloth{.tacks = find_tacks(sheet, spots)};
   const std::vector<float> holds = find_holds(sheet, cloth.tacks, spots);
-  for (int vertex = 0; vertex < spots.size(); ++vertex) {
+  const SurfaceIndex faces(garment);
+  cloth.seats.resize(spots.size());
+  parallel_for(std::ssize(spots), 256, [&](int vertex) {
     const SkinSpot& spot = spots[vertex];
-    cloth.seats.push_back({spot.triangle, spot.barycentric, wearer.clearance(spot, skin_clearance), holds[vertex]});
-  }
+    const float least = wearer.clearance(spot, skin_clearance);
+    // A large flat face cuts a corner when its cloth wraps a limb, so cloth that has the room keeps further off.
+    const float span =
+        longest_side(garment.positions, garment.triangles[faces.nearest(sheet.positions[vertex]).triangle]);
+    const float sag = std::min(span * span / (8 * limb_radius), deepest_sag);
+    cloth.seats[vertex] = {spot.triangle, spot.barycentric, std::clamp(spot.gap / 2, least, least + sag),
+                           holds[vertex]};
+  });
   cloth.rest = std::move(sheet);
   return cloth;
 }

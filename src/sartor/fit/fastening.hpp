@@ -10,7 +10,7 @@ namespace sartor {
 // socks are.
 std::vector<Tack> find_tacks(const Surface& sheet, std::span<const SkinSpot> spots);
 
-// The sheet as cloth: tacked, and held where a top edge or a strap lies on the skin.
-Cloth fasten(Surface sheet, const Wearer& wearer);
+// The sheet that drives `garment`, as cloth: tacked, and held where a top edge or a strap lies on the skin.
+Cloth fasten(Surface sheet, const Surface& garment, const Wearer& wearer);
 
 }  // namespace sartor

@@ -43,8 +43,10 @@ Verdict judge(std::vector<Vec3> samples, const Placement& placement, const Weare
   return verdict;
 }
 
-// Cloth that only brushes the body, or cuts through a limb, has few of its samples there.
-bool is_worn(const Verdict& verdict) { return verdict.worn_share > 0.15F; }
+bool cuts_through(const Verdict& verdict) { return verdict.buried_share > 0.03F; }
+
+// Cloth that only brushes the body, or that a limb merely passes through, has few of its samples there.
+bool is_worn(const Verdict& verdict) { return verdict.worn_share > (cuts_through(verdict) ? 0.5F : 0.15F); }
 
 }  // namespace
 
@@ -70,7 +72,7 @@ Placement find_placement(const Surface& garment, const Wearer& wearer, const Pla
       }
     }
   }
-  best.cuts_through = leading.buried_share > 0.03F;
+  best.cuts_through = cuts_through(leading);
   if (is_worn(leading)) return best;
 
   const Box box = bounds(samples);

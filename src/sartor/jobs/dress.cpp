@@ -76,7 +76,7 @@ void put_on(Outfit& outfit, Wearer& wearer, Part part, std::vector<Material> mat
   for (Anchor& anchor : proxy.anchors) {
     for (int& corner : anchor.corners) corner += std::ssize(outfit.cloth.rest.positions);
   }
-  append(outfit.cloth, fasten(std::move(proxy.sheet), wearer));
+  append(outfit.cloth, fasten(std::move(proxy.sheet), part.mesh, wearer));
   wearer.put_on(part.mesh);
   outfit.garments.push_back({static_cast<int>(outfit.scene.body.parts.size()), std::move(proxy.anchors)});
   add_part(outfit.scene, std::move(part), std::move(materials));
@@ -96,7 +96,7 @@ Outfit dress(Scene body, std::span<const std::string> names, const DressOptions&
   std::vector<Scene> garments;
   std::vector<float> areas;
   for (const std::string& name : names) {
-    Scene& garment = garments.emplace_back(load_garment(name, progress, &body.body));
+    Scene& garment = garments.emplace_back(load_garment(name, progress, &body));
     if (!is_builtin(name)) place(garment, as_modelled, options.placement, progress);
     areas.push_back(cloth_area(garment.body.parts[0].mesh));
   }

@@ -34,8 +34,9 @@ void scale(Body& body, float factor) {
 
 }  // namespace
 
-Scene load(const std::string& name, const Progress& progress, const Body* wearer) {
-  std::optional<Scene> builtin = find_builtin(name, wearer);
+Scene load(const std::string& name, const Progress& progress, const Scene* wearer) {
+  std::optional<Scene> builtin =
+      wearer != nullptr ? blame(wearer->origin, [&] { return find_builtin(name, &wearer->body); }) : find_builtin(name);
   return builtin ? std::move(*builtin) : load_scene(name, progress);
 }
 
@@ -59,7 +60,7 @@ Scene load_body(const std::string& name, const Progress& progress) {
   return scene;
 }
 
-Scene load_garment(const std::string& name, const Progress& progress, const Body* wearer) {
+Scene load_garment(const std::string& name, const Progress& progress, const Scene* wearer) {
   Scene scene = load(name, progress, wearer);
   require_faces(scene, "garment");
   Part whole{.name = std::filesystem::path(name).stem().string()};

@@ -7,12 +7,12 @@
 namespace sartor {
 
 // A built-in garment is cut for `wearer`, or else for the mannequin.
-Scene load(const std::string& name, const Progress& progress = {}, const Body* wearer = nullptr);
+Scene load(const std::string& name, const Progress& progress = {}, const Scene* wearer = nullptr);
 
 // As load, but it must have a mesh. One whose height makes no sense in metres is converted.
 Scene load_body(const std::string& name, const Progress& progress = {});
 
 // As load, with all the file's meshes as one part that is named after the file.
-Scene load_garment(const std::string& name, const Progress& progress = {}, const Body* wearer = nullptr);
+Scene load_garment(const std::string& name, const Progress& progress = {}, const Scene* wearer = nullptr);
 
 }  // namespace sartor
