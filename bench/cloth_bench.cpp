@@ -50,8 +50,7 @@ void measure(const Outfit& outfit, const Motion& motion) {
   if (instruction_set() == InstructionSet::avx512) add(thread_count(), InstructionSet::avx2);
 
   StretchGauge gauge(outfit.cloth.rest);
-  while (const int frames =
-             std::min((getenv("N") ? atoi(getenv("N")) : motion.frames.count) - 1 - runs[0].playback.frame(), 10)) {
+  while (const int frames = std::min(motion.frames.count - 1 - runs[0].playback.frame(), 10)) {
     for (Run& run : runs) run.advance(frames);
     if (runs[0].playback.frame() >= 0) gauge.add(runs[0].positions);
   }

@@ -3,24 +3,14 @@
 
 #include <fmt/format.h>
 
-#include "sartor/builtin/builtin.hpp"
 #include "sartor/core/progress.hpp"
+#include "sartor/jobs/dress.hpp"
+#include "sartor/jobs/load.hpp"
 #include "sartor/render/framing.hpp"
 #include "sartor/render/renderer.hpp"
 
 namespace sartor {
 namespace {
-
-Scene dressed_mannequin() {
-  Scene scene = make_mannequin();
-  const Scene dress = make_dress(scene.body);
-  for (Part part : dress.body.parts) {
-    for (int& material : part.mesh.materials) material += static_cast<int>(scene.materials.size());
-    scene.body.parts.push_back(std::move(part));
-  }
-  scene.materials.insert(scene.materials.end(), dress.materials.begin(), dress.materials.end());
-  return scene;
-}
 
 void measure(const Scene& scene) {
   constexpr int frames = 30;
@@ -42,7 +32,7 @@ void measure(const Scene& scene) {
 
 int main() {
   using namespace sartor;
-  const Scene scene = dressed_mannequin();
+  const Scene scene = dress(load_body("mannequin"), std::vector<std::string>{"dress"}).scene;
   for (const Part& part : scene.body.parts) fmt::print("{}: {} triangles\n", part.name, part.mesh.triangles.size());
   for (const InstructionSet set : supported_instruction_sets()) {
     set_instruction_set(set);

@@ -1,4 +1,5 @@
 find_package(GTest REQUIRED)
+find_package(nlohmann_json REQUIRED)
 include(GoogleTest)
 
 add_library(sartor_test_support STATIC support/files.cpp support/validator.cpp)

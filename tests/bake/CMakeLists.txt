@@ -1,0 +1,1 @@
+sartor_tests(bake SOURCES morphs_test.cpp LINK Sartor::bake)

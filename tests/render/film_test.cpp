@@ -2,8 +2,8 @@
 #include "sartor/io/process.hpp"
 #include "sartor/io/scene_file.hpp"
 #include "sartor/jobs/render.hpp"
-#include "shapes.hpp"
 #include "support/files.hpp"
+#include "support/shapes.hpp"
 
 namespace sartor::test {
 namespace {
@@ -93,7 +93,7 @@ TEST(Frames, FollowTheTrim) {
   for (const Trim& trim : {Trim{.start = 3}, {.start = -1}, {.seconds = 0}, {.fps = 0}, {.fps = std::nanf("")}}) {
     EXPECT_THAT(error_of([&] { frames_of(trim, 2, "a.bvh"); }), HasSubstr("a.bvh: cannot"));
   }
-  EXPECT_THAT(error_of([] { find_clip(leaping_ball(), "hop"); }), AllOf(HasSubstr("\"hop\""), HasSubstr("leap")));
+  EXPECT_THAT(error_of([] { choose_clip(leaping_ball(), "hop"); }), AllOf(HasSubstr("\"hop\""), HasSubstr("leap")));
 }
 
 TEST(Video, KeepsColoursAndFramesWhateverItsName) {

@@ -4,7 +4,7 @@
 
 #include <gtest/gtest.h>
 
-#include "shapes.hpp"
+#include "support/shapes.hpp"
 
 namespace sartor::test {
 namespace {

@@ -1,7 +1,7 @@
 #include "sartor/render/renderer.hpp"
 
-#include "shapes.hpp"
 #include "support/files.hpp"
+#include "support/shapes.hpp"
 
 namespace sartor::test {
 namespace {

@@ -2,6 +2,7 @@
 
 #include "sartor/body/joint_tree.hpp"
 #include "sartor/core/parallel.hpp"
+#include "sartor/geometry/affine_fit.hpp"
 
 namespace sartor {
 namespace {
@@ -30,19 +31,7 @@ struct Field {
 
   // The value at `point` of the affine map that fits the offsets best.
   Vec3 at(Vec3 point, std::span<const float> weights) const {
-    Vec3 centre, offset;
-    for (int vertex = 0; vertex < weights.size(); ++vertex)
-      centre += (skin.positions[vertex] - point) * weights[vertex];
-    Mat3 spread = Mat3{} * 1e-5F;
-    for (int vertex = 0; vertex < weights.size(); ++vertex) {
-      const Vec3 away = skin.positions[vertex] - point - centre;
-      spread = spread + Mat3{away * away.x, away * away.y, away * away.z} * weights[vertex];
-    }
-    const Vec3 lean = inverse(spread) * centre;
-    for (int vertex = 0; vertex < weights.size(); ++vertex) {
-      offset += offsets[vertex] * (weights[vertex] * (1 - dot(lean, skin.positions[vertex] - point - centre)));
-    }
-    return offset;
+    return fit_affine(skin.positions, offsets, weights) * point;
   }
 };
 

@@ -1,7 +1,7 @@
 // The choreography of the walk and the twirl. Times are in seconds and angles in degrees.
 #include "sartor/builtin/builtin.hpp"
 #include "sartor/builtin/curve.hpp"
-#include "sartor/builtin/puppet.hpp"
+#include "sartor/builtin/poser.hpp"
 
 namespace sartor {
 namespace {

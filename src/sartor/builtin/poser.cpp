@@ -1,4 +1,4 @@
-#include "sartor/builtin/puppet.hpp"
+#include "sartor/builtin/poser.hpp"
 
 namespace sartor::builtin {
 namespace {

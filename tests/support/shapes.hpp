@@ -1,4 +1,4 @@
-// Small scenes for the renderer's tests, and ways to measure pictures.
+// Small meshes and scenes, and ways to measure pictures.
 #pragma once
 
 #include "sartor/core/launch.hpp"
@@ -34,6 +34,23 @@ inline Mesh make_ball(Vec3 centre, float radius, int material, int cells = 24) {
     const float ring = std::sin(pi * v), turn = u < 1 ? 2 * pi * u : 0;
     return centre + Vec3{ring * std::sin(turn), std::cos(pi * v), ring * std::cos(turn)} * radius;
   });
+}
+
+// Open at both ends, round the Y axis, and wound outward. Its UV seam faces +Z.
+inline Mesh make_tube(float radius, float bottom, float top, int cells = 24) {
+  return make_grid(cells, -1, [&](float u, float v) {
+    const float turn = u < 1 ? 2 * pi * u : 0;
+    return Vec3{radius * std::sin(turn), mix(top, bottom, v), radius * std::cos(turn)};
+  });
+}
+
+inline float farthest_apart(std::span<const Vec3> a, std::span<const Vec3> b) {
+  float farthest = a.size() == b.size() ? 0 : infinity;
+  for (int index = 0; index < a.size() && index < b.size(); ++index) {
+    const float apart = distance(a[index], b[index]);
+    farthest = std::isnan(apart) ? infinity : std::max(farthest, apart);
+  }
+  return farthest;
 }
 
 inline Scene make_scene(std::vector<Mesh> meshes, std::vector<Material> materials = {}) {

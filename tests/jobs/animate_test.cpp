@@ -1,0 +1,156 @@
+#include "sartor/jobs/animate.hpp"
+
+#include "sartor/builtin/builtin.hpp"
+#include "sartor/io/scene_file.hpp"
+#include "support/files.hpp"
+#include "support/shapes.hpp"
+#include "support/validator.hpp"
+#include "support/wearers.hpp"
+
+namespace sartor::test {
+namespace {
+
+using testing::HasSubstr;
+
+AnimateJob short_walk(std::vector<std::filesystem::path> outputs) {
+  return {.body = "mannequin",
+          .garments = {"dress"},
+          .outputs = std::move(outputs),
+          .dress = {.cloth_vertices = 3000},
+          .motion = {.motion = "walk", .trim = {.seconds = 0.5F}},
+          .film = {.width = 160, .height = 120}};
+}
+
+// How a written garment, the last part, sits on its body at the worst of a few moments.
+struct Wear {
+  float buried_share = 0;  // Of its vertices, more than 2 mm under the skin of the trunk, head and legs.
+  float slip = 0;          // m that its highest point has left the skin that it rested on.
+};
+
+Wear wear_of(const std::filesystem::path& path) {
+  const Body dressed = load_scene(path).body;
+  Body bare = dressed;
+  bare.parts.pop_back();
+  Skin skin = skin_of(bare);
+  const std::vector<Vec3>& rest = dressed.parts.back().mesh.positions;
+  const auto top = std::ranges::max_element(rest, {}, &Vec3::y) - rest.begin();
+  const SkinSpot seat = Wearer(skin).locate(rest[top]);
+
+  Wear wear;
+  for (const float share : {0.0F, 0.5F, 1.0F}) {
+    const auto parts = posed_positions(dressed, dressed.clips[0], share * duration(dressed.clips[0]));
+    skin.surface.positions = skin_positions(skin, parts);
+    const auto buried = std::ranges::count_if(Wearer(skin).locate(parts.back()), [&](const SkinSpot& spot) {
+      return spot.gap < -0.002F && !skin.on_arm[skin.surface.triangles[spot.triangle][0]];
+    });
+    wear.buried_share = std::max(wear.buried_share, static_cast<float>(buried) / rest.size());
+    const Vec3 under = interpolate(skin.surface.positions, skin.surface.triangles[seat.triangle], seat.barycentric);
+    wear.slip = std::max(wear.slip, distance(parts.back()[top], under) - seat.distance);
+  }
+  return wear;
+}
+
+TEST(Animate, WritesEveryFormatAndAGlbThatPlaysTheCloth) {
+  const ScratchFolder folder;
+  AnimateJob job = short_walk({folder / "a.glb", folder / "a.png", folder / "a.mp4", folder / "new/a.gif"});
+  job.dress.shape = {{"heavy", 1}};
+  const AnimateReport report = animate(job);
+  EXPECT_EQ(report.frames, 15);
+  EXPECT_NEAR(report.cloth_vertices, 3000, 150);
+  EXPECT_LT(report.stretch.mean, 0.01F);
+  EXPECT_LE(report.morph_error, 0.001F);
+  for (const std::filesystem::path& path : job.outputs) EXPECT_GT(file_size(path), 1000) << path;
+
+  const Body body = load_scene(folder / "a.glb").body;
+  EXPECT_EQ(body.parts.at(1).name, "dress");
+  EXPECT_EQ(body.parts[1].keys.size(), report.morph_targets);
+  const Wear wear = wear_of(folder / "a.glb");
+  EXPECT_LT(wear.buried_share, 0.001F);
+  EXPECT_LT(wear.slip, 0.01F);
+  SKIP_WITHOUT_VALIDATOR();
+  EXPECT_EQ(validator_errors({folder / "a.glb"}), "");
+}
+
+TEST(Animate, KeepsTheArtistsMeshWhenAsked) {
+  const ScratchFolder folder;
+  const Scene skirt = make_scene({make_tube(0.2F, 0.6F, 1, 10)});
+  save_scene(folder / "tube.glb", skirt);
+  AnimateJob job = short_walk({folder / "a.glb"});
+  job.garments = {folder / "tube.glb"};
+  EXPECT_GT(animate(job).garment_vertices, 1000);
+  job.dress.keep_mesh = true;
+  animate(job);
+  EXPECT_EQ(load_scene(folder / "a.glb").body.parts.back().mesh.triangles.size(), 200);
+}
+
+TEST(Animate, WritesTheSameBytesOnAnyNumberOfThreads) {
+  const ScratchFolder folder;
+  for (const int threads : {1, 3}) {
+    set_thread_count(threads);
+    animate(short_walk({folder / fmt::format("{}.glb", threads)}));
+  }
+  set_thread_count(0);
+  EXPECT_TRUE(read_file(folder / "1.glb") == read_file(folder / "3.glb"));
+}
+
+TEST(Animate, LeavesNothingBehindWhenItFailsOrIsCancelled) {
+  const ScratchFolder folder;
+  const AnimateJob good = short_walk({folder / "a.glb", folder / "a.mp4", folder / "a.png"});
+  const auto refusal = [&](const std::function<void(AnimateJob&)>& spoil) {
+    AnimateJob job = good;
+    spoil(job);
+    return error_of([&] { animate(job); });
+  };
+  EXPECT_THAT(refusal([](AnimateJob& job) { job.garments = {"none.obj"}; }), HasSubstr("none.obj: cannot be read"));
+  EXPECT_THAT(refusal([](AnimateJob& job) { job.garments = {"walk"}; }), HasSubstr("walk: has no mesh"));
+  EXPECT_THAT(refusal([](AnimateJob& job) { job.dress.shape = {{"x", 1}}; }), HasSubstr("mannequin: has no shape key"));
+  EXPECT_THAT(refusal([](AnimateJob& job) { job.motion.clip = "x"; }), HasSubstr("walk: has no clip"));
+  EXPECT_THAT(refusal([](AnimateJob& job) { job.outputs.emplace_back("a.usd"); }),
+              HasSubstr("a.usd: cannot be written"));
+  const Progress cancelling{.advance = [](std::string_view stage, int, int) {
+    if (stage == "baking") throw Error("cancelled");
+  }};
+  EXPECT_EQ(error_of([&] { animate(good, cancelling); }), "cancelled");
+  EXPECT_TRUE(is_empty(folder.path()));
+}
+
+TEST(Animate, DoesNotOverwriteAnInput) {
+  const ScratchFolder folder;
+  save_scene(folder / "body.glb", make_mannequin());
+  AnimateJob job = short_walk({folder / "./body.glb"});
+  job.body = folder / "body.glb";
+  EXPECT_THAT(error_of([&] { animate(job); }), HasSubstr("is an input"));
+}
+
+class RealGarment : public testing::TestWithParam<std::string> {};
+
+TEST_P(RealGarment, StaysOnThroughAJogAJumpAndAPirouette) {
+  SKIP_WITHOUT_REAL_DATA();
+  const ScratchFolder folder;
+  const std::string& name = GetParam();
+  const std::string file =
+      name.find('.') == std::string::npos ? fmt::format("garments/{0}/{0}.obj", name) : "messy/" + name;
+  for (const auto& [motion, start] : {std::pair{"jog_02_03", 0.0F}, {"jump_02_04", 0.5F}, {"pirouette_05_02", 4.0F}}) {
+    SCOPED_TRACE(motion);
+    const AnimateReport report =
+        animate({.body = real_data("bodies/mh_body.glb"),
+                 .garments = {real_data(file)},
+                 .outputs = {folder / "a.glb"},
+                 .dress = {.cloth_vertices = 4000},
+                 .motion = {.motion = real_data(fmt::format("motion/{}.bvh", motion)), .trim = {start, 1.5F}}});
+    EXPECT_LT(report.stretch.mean, 0.025F);
+    const Wear wear = wear_of(folder / "a.glb");
+    EXPECT_LT(wear.buried_share, 0.02F);
+    EXPECT_LT(wear.slip, 0.03F);
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(All, RealGarment,
+                         testing::Values("blouse", "coat", "dress_a", "dress_b", "dress_c", "gown", "jacket", "jeans",
+                                         "skirt", "tshirt", "tshirt_simple", "buttons.obj", "centimetres_z_up.obj",
+                                         "clutter.obj", "double_sided.obj", "exported.fbx", "split_faces.obj",
+                                         "thick.obj"),
+                         [](const auto& each) { return each.param.substr(0, each.param.find('.')); });
+
+}  // namespace
+}  // namespace sartor::test
