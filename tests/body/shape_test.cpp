@@ -74,8 +74,6 @@ TEST(Shape, PutsARealBodysJointsNearTheTrueOnes) {
     std::ranges::sort(errors, std::greater{});
     EXPECT_LT(errors[0], 0.04F) << key.name;
     EXPECT_LT(errors[2], 0.015F) << key.name;
-    fmt::print("ERR {} {} {} {} {} mean {}\n", key.name, errors[0], errors[1], errors[2], errors[3],
-               std::reduce(errors.begin(), errors.end()) / errors.size());
   }
 }
 

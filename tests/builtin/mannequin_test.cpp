@@ -26,14 +26,19 @@ Surface with_key(const std::string& name) {
   return {morphed_positions(skin_part(), weights), skin_part().mesh.triangles};
 }
 
-// The cosine of the largest angle between neighbouring triangles.
-float sharpest_crease(const Surface& surface) {
+// The edges that are creased by more than 120° and were not nearly so in `base`, as the webs between fingers are.
+int new_creases(const Surface& surface, const Surface& base) {
   const Edges edges = find_edges(surface.triangles);
-  const auto normal = [&](int side) { return normalize(area_normal(surface.positions, surface.triangles[side / 3])); };
-  float least = 1;
-  for (int e = 0; e < edges.size(); ++e)
-    least = std::min(least, dot(normal(edges.sides_on(e)[0]), normal(edges.sides_on(e)[1])));
-  return least;
+  const auto cosine = [&](const Surface& of, int edge) {
+    const auto normal = [&](int k) {
+      return normalize(area_normal(of.positions, of.triangles[edges.sides_on(edge)[k] / 3]));
+    };
+    return dot(normal(0), normal(1));
+  };
+  int count = 0;
+  for (int edge = 0; edge < edges.size(); ++edge)
+    count += cosine(surface, edge) < std::min(-0.5F, cosine(base, edge) - 0.2F) ? 1 : 0;
+  return count;
 }
 
 TEST(Mannequin, IsOneClosedSurfaceWithNoHandles) {
@@ -66,7 +71,7 @@ TEST(Mannequin, KeysDoWhatTheySayAndFoldNothingOver) {
     SCOPED_TRACE(key.name);
     const Surface shaped = with_key(key.name);
     EXPECT_EQ(bounds(shaped.positions).low.y, 0);
-    EXPECT_GT(sharpest_crease(shaped), -0.5F);
+    EXPECT_EQ(new_creases(shaped, base), 0);
     const std::vector<Vec3> normals = vertex_normals(shaped.positions, shaped.triangles);
     for (std::size_t v = 0; v < normals.size(); ++v) {
       ASSERT_LT(distance(skin_part().mesh.normals[v] + key.normals[v], normals[v]), 1e-3F);

@@ -64,7 +64,7 @@ TEST_F(Fitting, FollowsAChangeOfShape) {
 }
 
 TEST_F(Fitting, WeightsASkirtSoThatItNeitherSplitsNorRisesWithTheArms) {
-  const Part skirt = fit(make_skirt(body).body.parts[0], wearer, wearer);
+  const Part skirt = fit({"pencil skirt", make_tube(0.17F, 0.6F, 1, 40)}, wearer, wearer);
   const Humanoid bones = find_bones(body);
   const auto posed = [&](Bone bone, Vec3 axis) {
     Pose pose = rest_pose(body.skeleton);

@@ -23,7 +23,7 @@ std::map<std::string, Mesh> messy_tubes() {
   Mesh doubled = tube, lined = tube, buttoned = tube, cluttered = tube, split;
   merge(doubled, inside_out(tube));
   merge(lined, inside_out(make_tube(0.147F, 0, 0.4F)));
-  merge(buttoned, make_ball({0, 0.2F, 0.156F}, 0.006F, -1, 6));
+  merge(buttoned, make_ball({0, 0.2F, 0.157F}, 0.006F, -1, 6));
   cluttered.positions.push_back({5, 5, 5});
   cluttered.triangles.push_back({0, 0, 1});
   std::swap(cluttered.triangles[40][0], cluttered.triangles[40][1]);
@@ -57,7 +57,7 @@ TEST(Proxy, KeepsButtonsRigidAndSeamsShutWhenStretched) {
   const std::vector<Vec3> moved = follow(proxy.anchors, proxy.sheet.positions, proxy.sheet.triangles);
   const Box button = bounds(std::span(moved).subspan(plain_tube().positions.size()));
   EXPECT_NEAR(button.size().y, 0.012F, 1e-4F);
-  EXPECT_NEAR(button.centre().z, 0.306F, 0.003F);
+  EXPECT_NEAR(button.centre().z, 0.307F, 0.003F);
   for (int row = 0; row <= 24; ++row) EXPECT_EQ(moved[25 * row], moved[25 * row + 24]);
 }
 

@@ -23,7 +23,7 @@ AnimateJob short_walk(std::vector<std::filesystem::path> outputs) {
 
 // How a written garment, the last part, sits on its body at the worst of a few moments.
 struct Wear {
-  float buried_share = 0;  // Of its vertices, more than 2 mm under the skin of the trunk, head and legs.
+  float buried_share = 0;  // Of its vertices, more than 2 mm under skin that is in the open, and not an arm's.
   float slip = 0;          // m that its highest point has left the skin that it rested on.
 };
 
@@ -40,8 +40,10 @@ Wear wear_of(const std::filesystem::path& path) {
   for (const float share : {0.0F, 0.5F, 1.0F}) {
     const auto parts = posed_positions(dressed, dressed.clips[0], share * duration(dressed.clips[0]));
     skin.surface.positions = skin_positions(skin, parts);
-    const auto buried = std::ranges::count_if(Wearer(skin).locate(parts.back()), [&](const SkinSpot& spot) {
-      return spot.gap < -0.002F && !skin.on_arm[skin.surface.triangles[spot.triangle][0]];
+    const Wearer posed(skin);
+    const auto buried = std::ranges::count_if(posed.locate(parts.back()), [&](const SkinSpot& spot) {
+      return spot.gap < -0.002F && !skin.on_arm[skin.surface.triangles[spot.triangle][0]] &&
+             std::isinf(posed.room(spot, 0.1F));
     });
     wear.buried_share = std::max(wear.buried_share, static_cast<float>(buried) / rest.size());
     const Vec3 under = interpolate(skin.surface.positions, skin.surface.triangles[seat.triangle], seat.barycentric);
@@ -140,7 +142,7 @@ TEST_P(RealGarment, StaysOnThroughAJogAJumpAndAPirouette) {
                  .motion = {.motion = real_data(fmt::format("motion/{}.bvh", motion)), .trim = {start, 1.5F}}});
     EXPECT_LT(report.stretch.mean, 0.025F);
     const Wear wear = wear_of(folder / "a.glb");
-    EXPECT_LT(wear.buried_share, 0.02F);
+    EXPECT_LT(wear.buried_share, 0.01F);
     EXPECT_LT(wear.slip, 0.03F);
   }
 }

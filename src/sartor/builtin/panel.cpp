@@ -65,28 +65,38 @@ std::vector<Vec2> draft(const std::vector<Row>& rows, std::span<const Vec3> norm
   return flat;
 }
 
-// Draws each edge toward its wrapped length, by Gauss and Seidel's method.
+// Lays each triangle, in its wrapped shape and face up, where it best covers its flat one, and draws that toward it.
+// Seams are drawn to their own length too, so that neighbouring panels match.
 void relax(Panel& panel) {
-  constexpr int passes = 120;
-  struct Edge {
-    int a, b;
-    float length;
-  };
-  std::vector<Edge> edges;
-  // Corner by corner, so that one edge rarely waits for the one before.
-  for (int k = 0; k < 3; ++k) {
-    for (const Triangle& t : panel.wrapped.triangles) {
-      const int a = t[k], b = t[(k + 1) % 3];
-      edges.push_back({a, b, distance(panel.wrapped.positions[a], panel.wrapped.positions[b])});
+  constexpr int passes = 100;
+  const std::vector<Vec3>& wrapped = panel.wrapped.positions;
+  std::vector<std::array<Vec2, 3>> shapes;
+  for (const Triangle& t : panel.wrapped.triangles) {
+    const Vec3 along = normalize(wrapped[t[1]] - wrapped[t[0]]),
+               down = cross(along, normalize(area_normal(wrapped, t)));
+    for (int k = 0; Vec2& corner : shapes.emplace_back()) {
+      const Vec3 offset = wrapped[t[k++]] - centroid(wrapped, t);
+      corner = {dot(offset, along), dot(offset, down)};
     }
   }
+  std::vector<Vec2>& flat = panel.flat;
   for (int pass = 0; pass < passes; ++pass) {
-    const float share = mix(0.6F, 0.1F, float(pass) / passes);
-    for (const Edge& edge : edges) {
-      const Vec2 along = panel.flat[edge.b] - panel.flat[edge.a];
-      const Vec2 pull = along * (share * (1 - edge.length / length(along)));
-      panel.flat[edge.a] = panel.flat[edge.a] + pull;
-      panel.flat[edge.b] = panel.flat[edge.b] - pull;
+    const float share = mix(0.9F, 0.2F, float(pass) / passes);
+    for (int index = 0; const Triangle& t : panel.wrapped.triangles) {
+      const std::array<Vec2, 3>& shape = shapes[index++];
+      const Vec2 centre = (flat[t[0]] + flat[t[1]] + flat[t[2]]) / 3;
+      Vec2 turn;
+      for (int k = 0; k < 3; ++k) turn = turn + Vec2{dot(shape[k], flat[t[k]]), cross(shape[k], flat[t[k]])};
+      turn = normalize(turn);
+      for (int k = 0; k < 3; ++k) {
+        flat[t[k]] = mix(flat[t[k]], centre + turn * shape[k].x + Vec2{-turn.y, turn.x} * shape[k].y, share);
+      }
+    }
+    for (int a = panel.outline.back(); const int b : panel.outline) {
+      const Vec2 along = flat[b] - flat[a], pull = along * ((1 - distance(wrapped[a], wrapped[b]) / length(along)) / 2);
+      flat[a] = flat[a] + pull;
+      flat[b] = flat[b] - pull;
+      a = b;
     }
   }
 }

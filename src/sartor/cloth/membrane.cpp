@@ -112,9 +112,10 @@ void Membrane::find_forces(int tile, const Buffer<Vec4>& probes, Vec4* forces) c
 std::vector<Link> membrane_links(const Cloth& cloth) {
   std::vector<Link> links = cotangent_links(cloth.rest);
   for (const Tack& tack : cloth.tacks) {
+    const Triangle& t = cloth.rest.triangles[tack.triangle];
     for (int k = 0; k < 3; ++k) {
-      links.push_back(
-          {tack.vertex, cloth.rest.triangles[tack.triangle][k], 2 * tack_share * std::max(tack.barycentric[k], 0.0F)});
+      links.push_back({tack.vertex, t[k], 2 * tack_share * std::max(tack.barycentric[k], 0.0F)});
+      links.push_back({t[k], t[(k + 1) % 3], 2 * tack_share / 3});  // For tipping.
     }
   }
   return links;

@@ -55,18 +55,18 @@ SARTOR_KERNEL(StretchKernel);
 template <class Lane>
 SARTOR_INLINE void TackKernel::run(int first) const {
   const Vector4<Lane> vertex = gather<Lane>(probes, corners[0] + first), place = load<Lane>(places + first);
-  const Vector3<Lane> a = gather<Lane>(probes, corners[1] + first).xyz();
-  const Vector3<Lane> e1 = gather<Lane>(probes, corners[2] + first).xyz() - a;
-  const Vector3<Lane> e2 = gather<Lane>(probes, corners[3] + first).xyz() - a;
+  const Vector4<Lane> a = gather<Lane>(probes, corners[1] + first), b = gather<Lane>(probes, corners[2] + first),
+                      c = gather<Lane>(probes, corners[3] + first);
+  const Vector3<Lane> e1 = b.xyz() - a.xyz(), e2 = c.xyz() - a.xyz();
   const Vector3<Lane> face = cross(e1, e2), normal = normalize(face);
-  const Vector3<Lane> offset = a - vertex.xyz() + e1 * place.y + e2 * place.z + normal * place.w;
+  const Vector3<Lane> offset = a.xyz() - vertex.xyz() + e1 * place.y + e2 * place.z + normal * place.w;
 
   // The tack stands on the triangle like a post, and so a sideways pull also tips it.
   const Lane lever = place.w / (length(face) + 1e-12F);
   const Vector3<Lane> tip_b = cross(e2, normal) * lever, tip_c = cross(normal, e1) * lever;
   const std::array tips{-(tip_b + tip_c), tip_b, tip_c};
   const Lane give = 1.0F + length_squared(tips[0]) + length_squared(tip_b) + length_squared(tip_c);
-  const Vector3<Lane> force = offset * (vertex.w * tack_share / give);
+  const Vector3<Lane> force = offset * (min(min(vertex.w, a.w), min(b.w, c.w)) * tack_share / give);
   put(forces + first, extend(force));
   for (int k = 0; k < 3; ++k)
     put(forces + (k + 1) * apart + first, extend(normal * dot(force, tips[k]) - force * place.xyz()[k]));

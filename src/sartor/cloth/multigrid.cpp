@@ -5,8 +5,6 @@
 namespace sartor {
 namespace {
 
-constexpr int coarsest_size = 64;
-constexpr int coarsest_sweeps = 4;  // Between the first and the last.
 constexpr int grain = 512;
 
 SparseMatrix adjacency(int size, std::span<const Link> links) {
@@ -29,7 +27,8 @@ LevelView Multigrid::Level::view() {
 
 Multigrid::Multigrid(int vertex_count, std::vector<Link> links) {
   levels_.push_back({.size = vertex_count, .links = adjacency(vertex_count, links)});
-  while (levels_.back().size > coarsest_size && !links.empty()) {
+  // The last level has one vertex for each piece and no links, so one sweep solves it, and pieces fall as they should.
+  while (!links.empty()) {
     const int fine_size = levels_.back().size;
     Coarsening coarse = coarsen(fine_size, links);
     if (coarse.size == fine_size) break;
@@ -65,12 +64,6 @@ void Multigrid::cycle() {
     launch(ResidualKernel{fine.view()}, fine.size, grain);
     launch(RestrictKernel{coarse.restriction.rows(), fine.results.data(), coarse.view()}, coarse.size, grain / 4);
   }
-  LevelView bottom = levels_[last].view();
-  for (int sweep = 0; sweep < coarsest_sweeps; ++sweep) {
-    launch(SmoothKernel{bottom}, levels_[last].size, grain);
-    std::swap(bottom.guesses, bottom.results);
-  }
-  static_assert(coarsest_sweeps % 2 == 0, "the guesses must end where they began");
   for (int depth = last; depth > 0; --depth) {
     Level &fine = levels_[depth - 1], &coarse = levels_[depth];
     launch(SmoothKernel{coarse.view()}, coarse.size, grain);

@@ -21,9 +21,10 @@ std::vector<Vec3> sample(const Surface& garment) {
 }
 
 struct Verdict {
-  float misfit = infinity;  // m. The mean distance to the skin, with outliers capped and depth counted threefold.
+  float misfit = infinity;  // m. How far its top floats, and thrice how deep the whole sinks, with outliers capped.
   float worn_share = 0;     // Of the cloth, lying close over the skin.
   float buried_share = 0;
+  bool hangs = false;  // Whether its top lies on the skin, however wide it flares below.
 };
 
 Verdict judge(std::vector<Vec3> samples, const Placement& placement, const Wearer& wearer) {
@@ -34,10 +35,15 @@ Verdict judge(std::vector<Vec3> samples, const Placement& placement, const Weare
   const float size = length(box.size()) / body.size().y;
   if (size < (placement.unit.metres == 1 ? 0.02F : 0.1F) || size > 4) return {};
 
-  Verdict verdict{0};
-  for (const SkinSpot& spot : wearer.locate(samples)) {
-    verdict.misfit += std::min(spot.gap < 0 ? -3 * spot.gap : spot.gap, 0.2F) / samples.size();
-    if (spot.gap > -0.03F && spot.gap < 0.05F) verdict.worn_share += 1.0F / samples.size();
+  std::ranges::sort(samples, std::greater{}, &Vec3::y);
+  const std::vector<SkinSpot> spots = wearer.locate(samples);
+  const auto is_close = [](const SkinSpot& spot) { return spot.gap > -0.03F && spot.gap < 0.05F; };
+  const std::span top = std::span(spots).first(spots.size() / 10);
+  Verdict verdict{.misfit = 0, .hangs = 2 * std::ranges::count_if(top, is_close) > std::ssize(top)};
+  for (const SkinSpot& spot : top) verdict.misfit += std::clamp(spot.gap, 0.0F, 0.2F) / top.size();
+  for (const SkinSpot& spot : spots) {
+    verdict.misfit += std::clamp(-3 * spot.gap, 0.0F, 0.2F) / samples.size();
+    if (is_close(spot)) verdict.worn_share += 1.0F / samples.size();
     if (spot.gap < -0.015F) verdict.buried_share += 1.0F / samples.size();
   }
   return verdict;
@@ -46,7 +52,9 @@ Verdict judge(std::vector<Vec3> samples, const Placement& placement, const Weare
 bool cuts_through(const Verdict& verdict) { return verdict.buried_share > 0.03F; }
 
 // Cloth that only brushes the body, or that a limb merely passes through, has few of its samples there.
-bool is_worn(const Verdict& verdict) { return verdict.worn_share > (cuts_through(verdict) ? 0.5F : 0.15F); }
+bool is_worn(const Verdict& verdict) {
+  return cuts_through(verdict) ? verdict.worn_share > 0.5F : verdict.worn_share > 0.15F || verdict.hangs;
+}
 
 }  // namespace
 
