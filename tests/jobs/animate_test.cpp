@@ -23,7 +23,7 @@ AnimateJob short_walk(std::vector<std::filesystem::path> outputs) {
 
 // How a written garment, the last part, sits on its body at the worst of a few moments.
 struct Wear {
-  float buried_share = 0;  // Of its vertices, more than 2 mm under skin that is in the open, and not an arm's.
+  float buried_share = 0;  // Of its vertices, more than 2 mm under skin that shows.
   float slip = 0;          // m that its highest point has left the skin that it rested on.
 };
 
@@ -41,9 +41,9 @@ Wear wear_of(const std::filesystem::path& path) {
     const auto parts = posed_positions(dressed, dressed.clips[0], share * duration(dressed.clips[0]));
     skin.surface.positions = skin_positions(skin, parts);
     const Wearer posed(skin);
+    const SurfaceIndex garment({parts.back(), dressed.parts.back().mesh.triangles});
     const auto buried = std::ranges::count_if(posed.locate(parts.back()), [&](const SkinSpot& spot) {
-      return spot.gap < -0.002F && !skin.on_arm[skin.surface.triangles[spot.triangle][0]] &&
-             std::isinf(posed.room(spot, 0.1F));
+      return spot.gap < -0.002F && std::isinf(posed.room(spot, 0.1F)) && !garment.cast(spot.position, spot.normal);
     });
     wear.buried_share = std::max(wear.buried_share, static_cast<float>(buried) / rest.size());
     const Vec3 under = interpolate(skin.surface.positions, skin.surface.triangles[seat.triangle], seat.barycentric);

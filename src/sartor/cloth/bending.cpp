@@ -6,6 +6,9 @@
 namespace sartor {
 namespace {
 
+// Curvature² over area: about 15° at an edge, or 2° that do not lie along the normal. In such a rest shape, a collar's
+// for instance, the normal says little, and only the size of the curvature is kept.
+constexpr float sharp_fold = 0.06F, skew_fold = 0.001F;
 constexpr float crease_stiffening = 2;
 // N/m. k weighs on small folds, so on a fine mesh viscosity gives way before its share of k passes this.
 constexpr float viscous_budget = 200;
@@ -79,7 +82,8 @@ Bending::Bending(const Cloth& cloth, float substep)
     costs[vertex] = spread * spread / 3;
     const float along = dot(curvatures[vertex], normals[vertex]), size = length(curvatures[vertex]),
                 per_area = 1 / areas[vertex];
-    plates_[vertex] = {size * size * per_area > sharp_fold ? size : along, per_area, cloth.fabric.bending * per_area};
+    const bool is_sharp = size * size * per_area > sharp_fold || (size * size - along * along) * per_area > skew_fold;
+    plates_[vertex] = {is_sharp ? size : along, is_sharp ? -per_area : per_area, cloth.fabric.bending * per_area};
     needs.push_back(plates_[vertex].z * costs[vertex] * crease_stiffening);
   }
   if (needs.empty()) return;

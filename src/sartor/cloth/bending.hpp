@@ -10,10 +10,6 @@
 
 namespace sartor {
 
-// Curvature² over area, about 15° at an edge. In a sharper rest shape, such as a collar's, the normal says little, and
-// only the size of the curvature is kept.
-inline constexpr float sharp_fold = 0.06F;
-
 class Bending {
  public:
   Bending(const Cloth& cloth, float substep);
@@ -37,7 +33,8 @@ class Bending {
 
 struct BendKernel {
   SparseRows curvature;  // Its rows are rings.
-  // The curvature at rest, one over the area, the stiffness, and the most that a crease may raise it to.
+  // The curvature at rest, one over the area (negative at a sharp fold), the stiffness, and the most that a crease may
+  // raise it to.
   const Vec4* plates;
   const Vec4* probes;
   Vec4 *moments, *normals;

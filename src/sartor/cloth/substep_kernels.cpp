@@ -21,7 +21,7 @@ struct Pressure {
 
 template <class Lane>
 SARTOR_INLINE void add_contact(Pressure<Lane>& total, const ContactView& contact, Vector3<Lane> x, Vector3<Lane> d,
-                               float elapsed, float friction, int first) {
+                               Lane stiffest, float elapsed, float friction, int first) {
   if (all(load<Lane>(contact.gaps + first) > Lane(0))) return;
   const Vector4<Lane> plane = load<Lane>(contact.planes + first), motion = load<Lane>(contact.motions + first);
   const Vector3<Lane> normal = plane.xyz(), relative = d - motion.xyz();
@@ -34,7 +34,7 @@ SARTOR_INLINE void add_contact(Pressure<Lane>& total, const ContactView& contact
   Vector3<Lane> slip = load<Lane>(contact.slips + first).xyz() + relative;
   slip -= normal * dot(normal, slip);
   slip *= min(coming * friction / (length(slip) + 1e-12F), Lane(1));
-  const Lane stiffness = coming * skin_stiffness;
+  const Lane stiffness = min(coming * skin_stiffness, stiffest);
   total.force += (normal * coming - slip) * stiffness;
   total.stiffness += stiffness * 2.0F;
   put(contact.slips + first, extend(select(coming > Lane(0), slip, load<Lane>(contact.slips + first).xyz())));
@@ -67,11 +67,13 @@ SARTOR_INLINE void LoadKernel::run(int first) const {
   const Lane speed = dot(normal, d) * (1 / substep);
   const Lane resistance = abs(speed) * (0.5F * air_density * fabric.drag) + air_damping;
   Pressure<Lane> outer{broadcast<Lane>(gravity * fabric.density) - normal * (speed * resistance), Lane(0)};
-  add_contact(outer, trunk, x, d, elapsed, fabric.friction, first);
-  add_contact(outer, arms, x, d, elapsed, fabric.friction, first);
+  // W weighs on sliding too. Were it to swamp the rest of the diagonal, a vertex would coast deaf to its neighbours.
+  const Lane area = position.w, h2(substep * substep);
+  const Lane stiffest = (load<Lane>(system.sums + first) + area * fabric.density) / (area * h2 + 1e-20F);
+  add_contact(outer, trunk, x, d, stiffest, elapsed, fabric.friction, first);
+  add_contact(outer, arms, x, d, stiffest, elapsed, fabric.friction, first);
   add_hold(outer, holds, x + d, elapsed, first);
 
-  const Lane area = position.w, h2(substep * substep);
   begin_solve(system, (force + outer.force * area) * h2, (outer.stiffness * h2 + fabric.density) * area + 1e-15F,
               first);
 }
