@@ -4,7 +4,8 @@ channels:
   - nodefaults
 dependencies:
   - python=3.12
-  - clang-format=21
-  - clang-tools=21
+  - clang=22  # For the headers that clang-tidy needs.
+  - clang-format=22
+  - clang-tools=22
   - ruff
   - mypy

@@ -2,6 +2,8 @@ find_package(GTest REQUIRED)
 find_package(nlohmann_json REQUIRED)
 include(GoogleTest)
 
+add_compile_options(-O1)  # The work is in the library, and tests are slow to optimise.
+
 add_library(sartor_test_support STATIC support/files.cpp support/validator.cpp)
 target_include_directories(sartor_test_support PUBLIC .)
 target_compile_definitions(sartor_test_support PRIVATE SARTOR_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

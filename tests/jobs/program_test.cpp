@@ -15,6 +15,7 @@ using testing::HasSubstr;
 class Program : public testing::Test {
  protected:
   int run(const std::string& arguments) {
+    // NOLINTNEXTLINE(bugprone-command-processor): the shell is what is being tested.
     const int status = std::system(
         fmt::format("cd '{}' && '{}' {} >out.txt 2>err.txt", folder.path().string(), SARTOR_PROGRAM, arguments)
             .c_str());

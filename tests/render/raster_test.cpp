@@ -11,7 +11,7 @@ namespace {
 
 constexpr int columns = 150, rows = 101;  // Neither is whole tiles.
 constexpr float near = 0.05F;
-const Camera camera{.field_of_view = radians(60)};
+constexpr Camera camera{.field_of_view = radians(60)};
 
 std::vector<Fragment> draw(const Surface& surface) {
   RasterMesh mesh = make_raster_mesh(surface.triangles, static_cast<int>(surface.positions.size()));

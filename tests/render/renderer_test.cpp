@@ -9,7 +9,7 @@ namespace {
 using testing::HasSubstr;
 
 constexpr int side = 96;
-const Camera front = look_at({0, 0.5F, 0}, {0, 0.5F, 3});
+constexpr Camera front{{0, 0.5F, 3}};
 const Material white{.colour = {0.6F, 0.6F, 0.6F, 1}, .roughness = 1};
 
 Image draw(const Scene& scene, const Camera& camera = front, RenderOptions options = {side, side}) {

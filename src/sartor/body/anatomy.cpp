@@ -6,7 +6,8 @@ using enum Bone;
 
 float leg_length(const Anatomy& anatomy) {
   float sum = 0;
-  for (const Bone bone : {left_upper_leg, left_lower_leg, right_upper_leg, right_lower_leg}) sum += length(anatomy.along(bone));
+  for (const Bone bone : {left_upper_leg, left_lower_leg, right_upper_leg, right_lower_leg})
+    sum += length(anatomy.along(bone));
   return sum / 2;
 }
 
@@ -36,8 +37,11 @@ Quat frame_of(Vec3 x, Vec3 y) {
 }
 
 Quat face_front(Anatomy& anatomy) {
-  const auto squared_up = [](Vec3 v) { return dot(normalize(v), nearest_axis(v)) > std::cos(radians(12)) ? nearest_axis(v) : v; };
-  const Vec3 left = anatomy.at(left_upper_leg) - anatomy.at(right_upper_leg), up = anatomy.at(head) - anatomy.between(left_foot);
+  const auto squared_up = [](Vec3 v) {
+    return dot(normalize(v), nearest_axis(v)) > std::cos(radians(12)) ? nearest_axis(v) : v;
+  };
+  const Vec3 left = anatomy.at(left_upper_leg) - anatomy.at(right_upper_leg),
+             up = anatomy.at(head) - anatomy.between(left_foot);
   const Quat turn = inverse(frame_of(squared_up(left), squared_up(up)));
   for (Vec3& position : anatomy.positions) position = turn * position;
   return turn;

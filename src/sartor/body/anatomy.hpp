@@ -8,7 +8,8 @@ namespace sartor {
 inline constexpr Vec3 leftward{1, 0, 0}, upward{0, 1, 0}, frontward{0, 0, 1};
 
 // The first bone of each limb; the lower bone and the hand or foot are one and two places on.
-inline constexpr std::array limbs{Bone::left_upper_leg, Bone::right_upper_leg, Bone::left_upper_arm, Bone::right_upper_arm};
+inline constexpr std::array limbs{Bone::left_upper_leg, Bone::right_upper_leg, Bone::left_upper_arm,
+                                  Bone::right_upper_arm};
 constexpr bool is_leg(Bone limb) { return limb == Bone::left_upper_leg || limb == Bone::right_upper_leg; }
 
 struct Anatomy {

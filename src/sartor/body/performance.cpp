@@ -36,14 +36,17 @@ float angle_between(Quat a, Quat b) {
 float change(const Snapshot& a, const Snapshot& b) {
   float most = 0;
   for (const Bone limb : limbs) {
-    for (const int joint : {a.bones[limb], a.bones[limb + 1]}) most = std::max(most, angle_between(a.rotations[joint], b.rotations[joint]));
+    for (const int joint : {a.bones[limb], a.bones[limb + 1]})
+      most = std::max(most, angle_between(a.rotations[joint], b.rotations[joint]));
   }
   return most;
 }
 
 // The times of the channel that has the most.
 std::vector<float> key_times(const Clip& clip) {
-  const auto count = [](const Channel& channel) { return channel.property == Property::key_weights ? 0 : channel.times.size(); };
+  const auto count = [](const Channel& channel) {
+    return channel.property == Property::key_weights ? 0 : channel.times.size();
+  };
   const auto densest = std::ranges::max_element(clip.channels, {}, count);
   if (densest == clip.channels.end() || count(*densest) == 0) throw Error("the clip '{}' moves no joint", clip.name);
   return densest->times;
@@ -56,7 +59,8 @@ float frame_rate(std::span<const float> times) {
   return std::min(rate * std::ceil(29.9F / rate), 120.0F);
 }
 
-// Up is the rest pose's up, unless the figure stands on a floor that is square to another axis; lying down is no reason.
+// Up is the rest pose's up, unless the figure stands on a floor that is square to another axis; lying down is no
+// reason.
 Vec3 world_up(std::span<const Snapshot> survey, Vec3 rest_up) {
   Vec3 posture, pelvis;
   for (const Snapshot& shot : survey) {
@@ -69,7 +73,9 @@ Vec3 world_up(std::span<const Snapshot> survey, Vec3 rest_up) {
 }
 
 // Turns a joint of the reference without its children, so that what counted as turned by `turn` counts as neutral.
-void redefine_neutral(Snapshot& reference, int joint, Quat turn) { reference.rotations[joint] = turn * reference.rotations[joint]; }
+void redefine_neutral(Snapshot& reference, int joint, Quat turn) {
+  reference.rotations[joint] = turn * reference.rotations[joint];
+}
 
 // The T pose of CMU's conversions tips the head and kinks the neck. In a neutral pose their bones point straight up.
 void straighten_neck(Snapshot& reference, const Skeleton& skeleton) {
@@ -79,7 +85,8 @@ void straighten_neck(Snapshot& reference, const Skeleton& skeleton) {
   if (crown.size() == 1) chain.push_back(crown[0]);
   for (int k = 1; k < chain.size(); ++k) {
     const Vec3 bone = reference.positions[chain[k]] - reference.positions[chain[k - 1]];
-    if (normalize(bone).y > std::cos(radians(25))) redefine_neutral(reference, chain[k - 1], rotation_between(bone, upward));
+    if (normalize(bone).y > std::cos(radians(25)))
+      redefine_neutral(reference, chain[k - 1], rotation_between(bone, upward));
   }
 }
 
@@ -123,23 +130,29 @@ bool smooth_pops(std::vector<Quat>& turns, float fps) {
       median[axis] = near[2];
     }
     if (distance(steps[step], median) < radians(600) / fps + length(median)) continue;
-    for (int frame = std::max(step + 1 - margin, 1); frame <= std::min(step + margin, last - 1); ++frame) replaced[frame] = true;
+    for (int frame = std::max(step + 1 - margin, 1); frame <= std::min(step + margin, last - 1); ++frame)
+      replaced[frame] = true;
   }
   for (int from = 0, to = 1; to <= last; from = to++) {
     while (replaced[to]) ++to;
-    for (int frame = from + 1; frame < to; ++frame) turns[frame] = slerp(turns[from], turns[to], static_cast<float>(frame - from) / (to - from));
+    for (int frame = from + 1; frame < to; ++frame)
+      turns[frame] = slerp(turns[from], turns[to], static_cast<float>(frame - from) / (to - from));
   }
   return std::ranges::count(replaced, true) > 0;
 }
 
 // Spaces frames evenly over the window, and on to either side of it. Returns the time of the first.
 float choose_frames(Performance& performance, float first, float last, const RetargetOptions& options) {
-  if (!(options.start >= 0 && options.seconds > 0)) throw Error("the start must be at least 0 s and the length above 0 s");
+  if (!(options.start >= 0 && options.seconds > 0))
+    throw Error("the start must be at least 0 s and the length above 0 s");
   const float from = first + options.start, span = std::min(options.seconds, last - from);
-  if (options.start > 0 && span <= 0) throw Error("the motion ends at {:.2f} s, before the start at {:g} s", last - first, options.start);
+  if (options.start > 0 && span <= 0)
+    throw Error("the motion ends at {:.2f} s, before the start at {:g} s", last - first, options.start);
   const int steps = static_cast<int>(std::ceil(span * performance.fps - 0.05F));
   if (steps > 0) performance.fps = steps / span;
-  const auto context = [&](float spare) { return static_cast<int>(std::clamp(spare, 0.0F, context_seconds) * performance.fps); };
+  const auto context = [&](float spare) {
+    return static_cast<int>(std::clamp(spare, 0.0F, context_seconds) * performance.fps);
+  };
   performance.begin = context(options.start);
   performance.end = performance.begin + steps + 1;
   performance.pelvis.resize(performance.end + context(last - from - span));
@@ -148,21 +161,24 @@ float choose_frames(Performance& performance, float first, float last, const Ret
 
 }  // namespace
 
-Performance read_performance(const Body& source, const Clip& clip, const RetargetOptions& options, const Progress& progress) {
+Performance read_performance(const Body& source, const Clip& clip, const RetargetOptions& options,
+                             const Progress& progress) {
   const Skeleton& skeleton = source.skeleton;
   const Humanoid bones = map_bones(source, options.bones);
   const auto at_time = [&](float time) { return snapshot(skeleton, bones, sample_pose(clip, skeleton, time)); };
   const std::vector<float> times = key_times(clip);
 
   // A first frame that leaps to the second, from where the motion goes on calmly, was inserted.
-  const bool inserted = times.size() > 3 && times[1] - times[0] < 0.1F && uprightness(at_time(times[0])) > standing &&
-                        change(at_time(times[0]), at_time(times[1])) > radians(15) + 3 * change(at_time(times[2]), at_time(times[3]));
+  const bool inserted =
+      times.size() > 3 && times[1] - times[0] < 0.1F && uprightness(at_time(times[0])) > standing &&
+      change(at_time(times[0]), at_time(times[1])) > radians(15) + 3 * change(at_time(times[2]), at_time(times[3]));
   if (inserted) progress.note("dropped the motion's first frame, an inserted T pose");
   const float first = inserted ? times[1] : 0, last = duration(clip);
 
   // What is learned of the rig comes from the whole clip, so that every window of it plays alike.
   std::vector<Snapshot> survey(200);
-  parallel_for(static_cast<int>(survey.size()), 16, [&](int k) { survey[k] = at_time(mix(first, last, (k + 0.5F) / survey.size())); });
+  parallel_for(static_cast<int>(survey.size()), 16,
+               [&](int k) { survey[k] = at_time(mix(first, last, (k + 0.5F) / survey.size())); });
   Snapshot reference = inserted ? at_time(times[0]) : snapshot(skeleton, bones, rest_pose(skeleton));
   if (uprightness(reference) < standing) {
     reference = std::ranges::max(survey, {}, [](const Snapshot& shot) { return uprightness(shot); });
@@ -173,7 +189,9 @@ Performance read_performance(const Body& source, const Clip& clip, const Retarge
   const Quat front_from_rest = face_front(reference);
   for (Quat& rotation : reference.rotations) rotation = front_from_rest * rotation;
   const Vec3 rest_up = inverse(front_from_rest) * upward, up = world_up(survey, nearest_axis(rest_up));
-  const Vec3 left = dot(up, rest_up) > 0.9F ? nearest_axis(inverse(front_from_rest) * leftward) : std::abs(up.x) < 0.5F ? leftward : frontward;
+  const Vec3 left = dot(up, rest_up) > 0.9F ? nearest_axis(inverse(front_from_rest) * leftward)
+                    : std::abs(up.x) < 0.5F ? leftward
+                                            : frontward;
   const Quat world_from_file = inverse(frame_of(left, up));
   if (up != upward) progress.note(fmt::format("the motion has {} up", up.x != 0 ? 'X' : up.y != 0 ? 'Y' : 'Z'));
   if (inserted) straighten_neck(reference, skeleton);
@@ -190,7 +208,8 @@ Performance read_performance(const Body& source, const Clip& clip, const Retarge
     }
   });
   int popped = 0;
-  for (int joint = 0; joint < skeleton.size(); ++joint) popped += smooth_pops(performance.turns[joint], performance.fps) && bones.uses(joint);
+  for (int joint = 0; joint < skeleton.size(); ++joint)
+    popped += smooth_pops(performance.turns[joint], performance.fps) && bones.uses(joint);
   if (popped > 0) progress.note(fmt::format("smoothed sudden pops in {} of the motion's bones", popped));
   return performance;
 }

@@ -54,7 +54,8 @@ inline std::vector<float> envelope(const std::vector<float>& signal, int radius)
   const int count = static_cast<int>(signal.size());
   std::vector<float> peaks(count);
   for (int frame = 0; frame < count; ++frame) {
-    peaks[frame] = *std::max_element(signal.begin() + std::max(frame - radius, 0), signal.begin() + std::min(frame + radius + 1, count));
+    peaks[frame] = *std::max_element(signal.begin() + std::max(frame - radius, 0),
+                                     signal.begin() + std::min(frame + radius + 1, count));
   }
   return blur(peaks, radius);
 }

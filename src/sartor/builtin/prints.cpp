@@ -219,7 +219,8 @@ Print print_peonies() {
   // A half-drop grid, shaken so that it does not show.
   std::vector<Place> blooms;
   for (int k = 0; k < 8; ++k) {
-    const Vec2 at = Vec2{float(k % 4), float(k / 4 * 2 + k % 2)} * (tile / 4);
+    const int row = k / 4 * 2 + k % 2;
+    const Vec2 at = Vec2{float(k % 4), float(row)} * (tile / 4);
     blooms.push_back({at + Vec2{cloth.random(-20, 20), cloth.random(-20, 20)}, cloth.random(0, 2 * pi)});
     cloth.reserve(blooms.back().at, 46);
   }

@@ -17,7 +17,7 @@ namespace sartor {
 using WideLane = xsimd::batch<float>;
 
 template <class Lane>
-inline constexpr int width = sizeof(Lane) / sizeof(float);
+inline constexpr int width = sizeof(Lane) / sizeof(float);  // NOLINT(bugprone-sizeof-expression)
 
 template <class Lane>
 concept Wide = width<Lane> > 1;

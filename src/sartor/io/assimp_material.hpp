@@ -6,7 +6,7 @@
 #include "sartor/core/progress.hpp"
 #include "sartor/scene/scene.hpp"
 
-struct aiScene;
+struct aiScene;  // NOLINT(readability-identifier-naming)
 
 namespace sartor {
 

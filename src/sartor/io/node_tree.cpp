@@ -4,6 +4,7 @@
 
 #include <numeric>
 #include <optional>
+#include <ranges>
 #include <set>
 
 #include "sartor/core/error.hpp"
@@ -112,8 +113,8 @@ Skeleton make_skeleton(const NodeTree& tree, std::vector<Node> nodes, const std:
     for (const Channel& channel : clip.channels)
       nodes[channel.target].is_joint |= channel.property != Property::key_weights;
   }
-  for (auto node = order.rbegin(); node != order.rend(); ++node) {
-    if (nodes[*node].is_joint && nodes[*node].parent >= 0) nodes[nodes[*node].parent].is_joint = true;
+  for (const int node : std::views::reverse(order)) {
+    if (nodes[node].is_joint && nodes[node].parent >= 0) nodes[nodes[node].parent].is_joint = true;
   }
   Skeleton skeleton;
   joint_of.assign(nodes.size(), -1);

@@ -103,8 +103,8 @@ VideoWriter::VideoWriter(const std::filesystem::path& path, const VideoOptions& 
                          const std::filesystem::path& ffmpeg) {
   if (!is_video(path)) throw Error("{}: a video must be .mp4 or .gif", path.string());
   if (ffmpeg.empty()) throw Error("{}: video needs ffmpeg, which is not on PATH", path.string());
-  state_.reset(
-      new State{path.string(), ffmpeg, options, OutputFile(path)});  // NOLINT(modernize-make-unique): in place.
+  // NOLINTNEXTLINE(modernize-make-unique): built in place.
+  state_.reset(new State{path.string(), ffmpeg, options, OutputFile(path)});
   const Arguments arguments = extension_of(path) == ".mp4" ? encode_mp4(options, state_->file)
                                                            : collect_for_gif(options, state_->gif_frames.emplace(path),
                                                                              state_->gif_palette.emplace(path));

@@ -175,6 +175,7 @@ std::vector<Number> convert(const Elements& elements, int width) {
   std::vector<Number> numbers(elements.count * width);
   with_type(elements.component, [&]<class Stored>(Stored) {
     for (std::size_t k = 0; k < numbers.size(); ++k) {
+      // NOLINTNEXTLINE(bugprone-signed-char-misuse): these bytes are numbers.
       numbers[k] = static_cast<Number>(number_at<Stored>(elements.bytes, k * sizeof(Stored)));
     }
   });
@@ -306,8 +307,9 @@ std::vector<float> to_floats(const Elements& elements, int width) {
       throw Error("an accessor has numbers that are not finite");
     }
   } else if (elements.normalized) {
-    const float one =
-        with_type(elements.component, []<class Stored>(Stored) -> float { return std::numeric_limits<Stored>::max(); });
+    const float one = with_type(elements.component, []<class Stored>(Stored) {
+      return static_cast<float>(std::numeric_limits<Stored>::max());
+    });
     for (float& number : numbers) number = std::max(number / one, -1.0F);
   }
   return numbers;
