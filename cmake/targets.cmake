@@ -5,6 +5,9 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
 endif()
 set(SARTOR_FLAGS_avx2 -mavx2 -mfma)
 set(SARTOR_FLAGS_avx512 -mavx512f -mavx512vl -mavx512dq -mavx512bw -mavx512cd -mfma)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  list(APPEND SARTOR_FLAGS_avx512 -Wno-maybe-uninitialized -Wno-uninitialized)  # Its own intrinsics set these off.
+endif()
 
 # Declares the library Sartor::<name>. Each file of KERNELS is compiled once for each instruction set.
 function(sartor_library name)

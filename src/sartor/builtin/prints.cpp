@@ -3,6 +3,7 @@
 
 #include <array>
 #include <random>
+#include <tuple>
 
 namespace sartor::builtin {
 namespace {
