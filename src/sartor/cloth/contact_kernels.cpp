@@ -81,7 +81,7 @@ SARTOR_INLINE SkinPoint<Lane> walk(const ColliderView& skin, Vector3<Lane> point
 template <class Lane>
 struct Touch {
   Vector3<Lane> normal{Lane(0), Lane(1), Lane(0)}, motion{Lane(0), Lane(0), Lane(0)};
-  Lane gap{far_away}, push{wearer_push};
+  Lane gap = far_away, push = wearer_push;
 };
 
 // The nearest skin among some clusters. `worn` is 1 for vertices that belong on it.
