@@ -69,6 +69,9 @@ void add_animate(CLI::App& program, Console& console) {
           "Millimetres RMS between a .glb and the simulation (default: 1)")
       ->check(CLI::PositiveNumber);
   add_dress_options(command, job->dress);
+  command.add_option("--substeps", job->substeps, "In each frame; more gives smoother folds (default: 16 at 30 fps)")
+      ->check(CLI::Range(8, 4096))
+      ->group("Garments");
   command.add_option("--motion", job->motion.motion, "A BVH, glTF or FBX file to retarget, or walk or twirl")
       ->type_name("FILE")
       ->group("Motion");

@@ -1,5 +1,6 @@
 #include "sartor/jobs/animate.hpp"
 
+#include "sartor/cloth/playback.hpp"
 #include "sartor/core/error.hpp"
 #include "sartor/io/bone_map.hpp"
 #include "sartor/io/scene_file.hpp"
@@ -19,14 +20,15 @@ std::vector<std::string> inputs_of(const AnimateJob& job) {
 }
 
 // Simulates the outfit, and calls show(frame, the vertices of every part) for each frame after the lead-in.
-void play(const Outfit& outfit, const Motion& motion, float substep_rate, AnimateReport& report,
+void play(const Outfit& outfit, const Motion& motion, std::optional<int> substeps, AnimateReport& report,
           const Progress& progress, const std::function<void(int, std::vector<std::vector<Vec3>>)>& show) {
   const Body& body = outfit.scene.body;
   const Frames& frames = motion.frames;
   std::optional<Playback> playback;
   if (!outfit.garments.empty()) {
-    playback.emplace(outfit.cloth, body, outfit.skin, motion.clip,
-                     PlaybackOptions{frames.start, frames.fps, substep_rate});
+    PlaybackOptions options{frames.start, frames.fps};
+    if (substeps) options.substep_rate = *substeps * frames.fps;
+    playback.emplace(outfit.cloth, body, outfit.skin, motion.clip, options);
   }
   StretchGauge gauge(outfit.cloth.rest);
 
@@ -84,6 +86,7 @@ Scene bake(Outfit outfit, const Motion& motion, std::vector<Track> tracks, float
 
 AnimateReport animate(AnimateJob job, const Progress& progress) {
   if (!(job.tolerance > 0)) throw Error("the tolerance must be above zero");
+  if (job.substeps && *job.substeps < 1) throw Error("there must be at least one substep");
   check_outputs(job.outputs, inputs_of(job));
   std::vector<OutputFile> models;
   std::vector<std::filesystem::path> pictures;
@@ -114,7 +117,7 @@ AnimateReport animate(AnimateJob job, const Progress& progress) {
   std::optional<Film> film;
   if (!pictures.empty()) film.emplace(outfit.scene, motion.clip, motion.frames, job.film, pictures);
   std::vector<Track> tracks(models.empty() ? 0 : outfit.garments.size());
-  play(outfit, motion, job.substep_rate, report, progress, [&](int frame, std::vector<std::vector<Vec3>> parts) {
+  play(outfit, motion, job.substeps, report, progress, [&](int frame, std::vector<std::vector<Vec3>> parts) {
     if (film && film->wants(frame)) film->add(frame, parts);
     for (int index = 0; index < tracks.size(); ++index)
       tracks[index].push_back(std::move(parts[outfit.garments[index].part]));

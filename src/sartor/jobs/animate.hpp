@@ -2,7 +2,6 @@
 #pragma once
 
 #include "sartor/bake/morphs.hpp"
-#include "sartor/cloth/playback.hpp"
 #include "sartor/cloth/stretch.hpp"
 #include "sartor/jobs/dress.hpp"
 #include "sartor/jobs/film.hpp"
@@ -17,7 +16,7 @@ struct AnimateJob {
   std::optional<std::string> bone_map;
   DressOptions dress;
   MotionChoice motion;
-  float substep_rate = PlaybackOptions{}.substep_rate;
+  std::optional<int> substeps;                 // In each frame, at least. If not given, 480 a second.
   float tolerance = MorphOptions{}.tolerance;  // m RMS between a .glb and the simulation.
   FilmOptions film;
 };

@@ -12,7 +12,7 @@ inline AnimateJob demo_job(const std::filesystem::path& folder) {
           .outputs = {folder / "demo.mp4", folder / "demo.glb", folder / "demo.png"},
           .dress = {.cloth_vertices = 25'000},
           .motion = {.motion = "twirl"},
-          .substep_rate = 1440,
+          .substeps = 48,
           .film = {.still = 77, .elevation = 7}};
 }
 
