@@ -10,6 +10,9 @@
 namespace sartor {
 namespace {
 
+// The solver's threads meet hundreds of times a frame, so it runs best with warm caches and the video encoder idle.
+constexpr int frames_a_batch = 32;
+
 using Track = std::vector<std::vector<Vec3>>;  // For each frame, the vertices of one garment.
 
 std::vector<std::string> inputs_of(const AnimateJob& job) {
@@ -33,19 +36,26 @@ void play(const Outfit& outfit, const Motion& motion, std::optional<int> substep
   StretchGauge gauge(outfit.cloth.rest);
 
   const int first = playback ? playback->frame() + 1 : 0;
-  for (int frame = first; frame < frames.count; ++frame) {
+  for (int frame = first; frame < 0; ++frame) {
     progress.advance("animating", frame - first, frames.count - first);
-    const Stopwatch watch;
-    const std::vector<Vec3> cloth = playback ? playback->advance() : std::vector<Vec3>{};
-    if (frame < 0) continue;
-    if (playback) {
+    playback->advance();
+  }
+  for (int begin = 0; begin < frames.count; begin += frames_a_batch) {
+    std::vector<std::vector<Vec3>> batch(std::min(frames_a_batch, frames.count - begin));
+    for (int k = 0; playback && k < batch.size(); ++k) {
+      progress.advance("animating", begin - first, frames.count - first);
+      const Stopwatch watch;
+      batch[k] = playback->advance();
       report.cloth_seconds += watch.seconds() / frames.count;
-      gauge.add(cloth);
+      gauge.add(batch[k]);
     }
-    std::vector<std::vector<Vec3>> parts = posed_positions(body, motion.clip, frames.time_of(frame));
-    for (const Worn& worn : outfit.garments)
-      parts[worn.part] = follow(worn.anchors, cloth, outfit.cloth.rest.triangles);
-    show(frame, std::move(parts));
+    for (int frame = begin; const std::vector<Vec3>& cloth : batch) {
+      progress.advance("animating", frame - first, frames.count - first);
+      std::vector<std::vector<Vec3>> parts = posed_positions(body, motion.clip, frames.time_of(frame));
+      for (const Worn& worn : outfit.garments)
+        parts[worn.part] = follow(worn.anchors, cloth, outfit.cloth.rest.triangles);
+      show(frame++, std::move(parts));
+    }
   }
   report.stretch = gauge.result();
 }
