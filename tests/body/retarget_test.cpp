@@ -97,6 +97,20 @@ TEST(Retarget, GivesTheSameMotionFromCentimetresWithZUp) {
   EXPECT_GT(anatomy_at(mannequin, a, 4).at(hips).z, 4);
 }
 
+TEST(Retarget, DropsAnInsertedPoseEvenIfItIsSmeared) {
+  const Body mannequin = make_mannequin().body;
+  Body source = make_walk().body;
+  const Pose rest = rest_pose(source.skeleton);
+  Pose raised = rest;
+  raised[find_bones(source)[left_upper_arm]].rotation = rotation_about({0, 0, 1}, radians(90));
+  for (const int smear : {1, 4}) {
+    std::vector<Pose> poses(120, raised);
+    for (int key = 0; key < smear; ++key) poses[key] = blend(rest, raised, static_cast<float>(key) / smear);
+    const Clip clip = retarget(source, make_clip("wave", source.skeleton, poses, 120), mannequin);
+    EXPECT_GT(normalize(anatomy_at(mannequin, clip, 0).along(left_upper_arm)).y, 0.3F) << smear;
+  }
+}
+
 TEST(Retarget, PlaysEveryRealMotionOnEveryRealRig) {
   SKIP_WITHOUT_REAL_DATA();
   std::vector<Scene> bodies;

@@ -73,6 +73,24 @@ TEST(Animate, WritesEveryFormatAndAGlbThatPlaysTheCloth) {
   EXPECT_EQ(validator_errors({folder / "a.glb"}), "");
 }
 
+TEST(Animate, KeepsClothesOnThroughACutInTheClip) {
+  const ScratchFolder folder;
+  Scene body = make_mannequin();
+  const Skeleton& skeleton = body.body.skeleton;
+  std::vector<Pose> poses(20, rest_pose(skeleton));
+  for (Pose& pose : std::span(poses).subspan(3))
+    pose[0].rotation = rotation_about({0, 1, 0}, 3), pose[0].translation.x += 5;
+  body.body.clips = {make_clip("cut", skeleton, poses, 30)};
+  save_scene(folder / "body.glb", body);
+  animate({.body = folder / "body.glb",
+           .garments = {"dress"},
+           .outputs = {folder / "a.glb"},
+           .dress = {.cloth_vertices = 3000}});
+  const Wear wear = wear_of(folder / "a.glb");
+  EXPECT_LT(wear.buried_share, 0.001F);
+  EXPECT_LT(wear.slip, 0.01F);
+}
+
 TEST(Animate, KeepsTheArtistsMeshWhenAsked) {
   const ScratchFolder folder;
   const Scene skirt = make_scene({make_tube(0.2F, 0.6F, 1, 10)});

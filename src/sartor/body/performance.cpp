@@ -52,6 +52,19 @@ std::vector<float> key_times(const Clip& clip) {
   return densest->times;
 }
 
+// A standing first frame was inserted if the motion leaps from it, at once or smeared over a few keys, and then goes on
+// calmly. Returns the first calm key, or 0.
+template <class AtTime>
+int inserted_keys(std::span<const float> times, const AtTime& at_time) {
+  const Snapshot opening = at_time(times[0]);
+  if (uprightness(opening) <= standing) return 0;
+  for (int key = 1; key + 2 < times.size() && times[key] - times[0] < 0.1F; ++key) {
+    const float usual = change(at_time(times[key + 1]), at_time(times[key + 2]));
+    if (change(opening, at_time(times[key])) > radians(key == 1 ? 15 : 45) + 3 * key * usual) return key;
+  }
+  return 0;
+}
+
 // The keys' own rate, or a multiple of it, so that frames fall on keys.
 float frame_rate(std::span<const float> times) {
   if (times.size() < 2 || times.back() <= times.front()) return 30;
@@ -168,12 +181,10 @@ Performance read_performance(const Body& source, const Clip& clip, const Retarge
   const auto at_time = [&](float time) { return snapshot(skeleton, bones, sample_pose(clip, skeleton, time)); };
   const std::vector<float> times = key_times(clip);
 
-  // A first frame that leaps to the second, from where the motion goes on calmly, was inserted.
-  const bool inserted =
-      times.size() > 3 && times[1] - times[0] < 0.1F && uprightness(at_time(times[0])) > standing &&
-      change(at_time(times[0]), at_time(times[1])) > radians(15) + 3 * change(at_time(times[2]), at_time(times[3]));
-  if (inserted) progress.note("dropped the motion's first frame, an inserted T pose");
-  const float first = inserted ? times[1] : 0, last = duration(clip);
+  const int lead = inserted_keys(times, at_time);
+  const bool inserted = lead > 0;
+  if (inserted) progress.note("dropped the T pose that was inserted before the motion");
+  const float first = inserted ? times[lead] : 0, last = duration(clip);
 
   // What is learned of the rig comes from the whole clip, so that every window of it plays alike.
   std::vector<Snapshot> survey(200);

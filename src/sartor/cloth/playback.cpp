@@ -6,6 +6,11 @@
 namespace sartor {
 namespace {
 
+// m in one step, of any skin about the pelvis and of the pelvis itself: 6 and 18 m/s.
+constexpr float longest_swing = 0.05F, longest_stride = 0.15F;
+constexpr float walking_stride = 0.01F;  // m in one step, at which a cut is crossed.
+constexpr float most_slowing = 500;
+
 // The lowest joint that carries most of the skin. -1 if there is no rig.
 int find_pelvis(const Skeleton& skeleton, const Skin& skin) {
   if (skeleton.empty()) return -1;
@@ -94,14 +99,42 @@ void Playback::reshape_skin(float time) {
   simulator_.reshape_skin(skin_positions(skin_, parts));
 }
 
+// A pop or a cut in the clip would take limbs out of their sleeves, so the cloth lives through it in slow motion.
+int Playback::steps_between(const Pose& from, const Pose& to) const {
+  if (pelvis_ < 0) return 1;
+  const std::vector<Affine> before = skinning_matrices(body_.skeleton, from),
+                            after = skinning_matrices(body_.skeleton, to);
+  const Vec3 pelvis = joint_positions(body_.skeleton, rest_pose(body_.skeleton))[pelvis_];
+  const Vec3 stride = after[pelvis_] * pelvis - before[pelvis_] * pelvis;
+  float steps = length(stride) > longest_stride ? length(stride) / walking_stride : 1;
+  const std::vector<Vec3>& rest = skin_.surface.positions;
+  for (std::size_t vertex = 0; vertex < rest.size(); vertex += rest.size() / 200 + 1) {
+    const int joint = skin_.influences[vertex].joints[0];
+    steps =
+        std::max(steps, distance(after[joint] * rest[vertex], before[joint] * rest[vertex] + stride) / longest_swing);
+  }
+  return steps > 1 ? static_cast<int>(std::ceil(std::min(steps, most_slowing))) : 1;
+}
+
+void Playback::step(const Pose& pose, float time) {
+  std::vector<Affine> matrices = skinning_matrices(body_.skeleton, pose);
+  if (matrices.empty()) matrices.emplace_back();
+  for (Affine& matrix : matrices) matrix.translation += glide_at(time).translation;
+  reshape_skin(time);
+  simulator_.step(matrices);
+}
+
 std::vector<Vec3> Playback::advance() {
-  for (int step = 1; step <= steps_a_frame_; ++step) {
-    const float time = (frame_ + static_cast<float>(step) / steps_a_frame_) / options_.fps;
-    std::vector<Affine> matrices = skinning_matrices(body_.skeleton, pose_at(time));
-    if (matrices.empty()) matrices.emplace_back();
-    for (Affine& matrix : matrices) matrix.translation += glide_at(time).translation;
-    reshape_skin(time);
-    simulator_.step(matrices);
+  const auto time_at = [&](float steps) { return (frame_ + steps / steps_a_frame_) / options_.fps; };
+  Pose from = pose_at(time_at(0));
+  for (int done = 0; done < steps_a_frame_; ++done) {
+    Pose to = pose_at(time_at(done + 1));
+    const int parts = steps_between(from, to);
+    for (int part = 1; part <= parts; ++part) {
+      const float share = static_cast<float>(part) / parts;
+      step(blend(from, to, share), time_at(done + share));
+    }
+    from = std::move(to);
   }
   ++frame_;
   std::vector<Vec3> positions = simulator_.positions();

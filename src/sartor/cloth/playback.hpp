@@ -27,6 +27,8 @@ class Playback {
   Pose pose_at(float time) const;
   Affine glide_at(float time) const;
   void reshape_skin(float time);
+  int steps_between(const Pose& from, const Pose& to) const;
+  void step(const Pose& pose, float time);
 
   const Body& body_;
   const Skin& skin_;

@@ -13,7 +13,12 @@
 namespace sartor::detail {
 namespace {
 
-constexpr std::size_t cache_line = 64, huge_page = 2 << 20, least_slab = 4 * huge_page, least_in_slab = 32 << 10;
+constexpr std::size_t cache_line = 64, huge_page = 2 << 20, least_slab = 4 * huge_page;
+#ifdef __SANITIZE_ADDRESS__
+constexpr std::size_t least_in_slab = -1;  // The sanitizer sees only the edges of what it allocated.
+#else
+constexpr std::size_t least_in_slab = 32 << 10;
+#endif
 
 class Slab {
  public:
