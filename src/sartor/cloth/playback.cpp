@@ -36,12 +36,13 @@ Affine carriage(const Skeleton& skeleton, const Pose& pose, int pelvis) {
   return pelvis < 0 ? Affine{} : skinning_matrices(skeleton, pose)[pelvis];
 }
 
-// How fast the body is travelling over the floor.
+// How fast the body is travelling over the floor. A cut is no travel.
 Vec3 velocity_at(const Skeleton& skeleton, const Clip& clip, float time, int pelvis) {
   if (pelvis < 0) return {};
   constexpr float span = 0.05F;
   const auto place = [&](float at) { return joint_positions(skeleton, sample_pose(clip, skeleton, at))[pelvis]; };
-  return (place(time + span) - place(time)) * Vec3{1, 0, 1} / span;
+  const Vec3 velocity = (place(time + span) - place(time)) * Vec3{1, 0, 1} / span;
+  return length(velocity) * SimulatorOptions{}.step > longest_stride ? Vec3{} : velocity;
 }
 
 SimulatorOptions simulator_options(const PlaybackOptions& options, int steps_a_frame, const Skin& skin) {
