@@ -14,7 +14,7 @@ void add_inspect(CLI::App& program, Console& console) {
   command.callback([file, &console] {
     const Scene scene = load(*file, console.progress());
     if (console.json) {
-      std::cout << inspect(scene).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) << '\n';
+      std::cout << inspect(scene).dump() << '\n';
     } else {
       std::cout << describe(scene);
     }

@@ -10,6 +10,24 @@ const Part& main_part(const Body& body) {
   });
 }
 
+Box bounds(const Body& body) {
+  Box box;
+  for (const Part& part : body.parts) {
+    for (const Vec3 position : part.mesh.positions) box.include(position);
+  }
+  return box;
+}
+
+std::vector<std::string> key_names(const Body& body) {
+  std::vector<std::string> names;
+  for (const Part& part : body.parts) {
+    for (const ShapeKey& key : part.keys) {
+      if (std::ranges::count(names, key.name) == 0) names.push_back(key.name);
+    }
+  }
+  return names;
+}
+
 std::vector<Vec3> morphed_positions(const Part& part, std::span<const float> weights) {
   std::vector<Vec3> positions = part.mesh.positions;
   parallel_ranges(static_cast<int>(positions.size()), 2048, [&](int begin, int end) {

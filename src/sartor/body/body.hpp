@@ -36,6 +36,12 @@ struct Body {
 
 // The tallest of the skinned parts, or of all if none is skinned. There must be one.
 const Part& main_part(const Body& body);
+// Whether the part follows no joint although the main one does.
+inline bool is_prop(const Part& part, const Part& main) { return part.influences.empty() && !main.influences.empty(); }
+// Of all the parts, at rest.
+Box bounds(const Body& body);
+// Each once, in order of first appearance.
+std::vector<std::string> key_names(const Body& body);
 // The part's vertices with its keys at `weights`, or at their own weights if none are given.
 std::vector<Vec3> morphed_positions(const Part& part, std::span<const float> weights = {});
 // The vertices of each part at one moment of a clip.

@@ -18,12 +18,7 @@ const ShapeKey* find_key(const Part& part, const std::string& name) {
 }
 
 void check(const Body& body, const Shape& shape) {
-  std::vector<std::string> known;
-  for (const Part& part : body.parts) {
-    for (const ShapeKey& key : part.keys) {
-      if (std::ranges::count(known, key.name) == 0) known.push_back(key.name);
-    }
-  }
+  const std::vector<std::string> known = key_names(body);
   for (const auto& [name, weight] : shape) {
     if (std::ranges::count(shape, name, &Shape::value_type::first) > 1)
       throw Error("shape key '{}' is set twice", name);
@@ -78,8 +73,7 @@ void add_key(const Body& body, const std::string& name, float weight, std::vecto
   add(shifts, joint_shifts(body.skeleton, skin, offsets), change);
   for (int index = 0; index < body.parts.size(); ++index) {
     const Part& part = body.parts[index];
-    const bool is_scenery = part.influences.empty() && !main.influences.empty();
-    if (find_key(part, name) != nullptr || is_scenery) continue;
+    if (find_key(part, name) != nullptr || is_prop(part, main)) continue;
     add(positions[index], carried_offsets(part.mesh.positions, skin, offsets), change);
   }
 }

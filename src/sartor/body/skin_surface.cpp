@@ -55,13 +55,14 @@ std::vector<int> find_skin_parts(const Body& body, const Humanoid& humanoid, std
   const Part& main = main_part(body);
   for (int index = 0; index < body.parts.size(); ++index) {
     const Part& part = body.parts[index];
-    const bool is_prop = part.influences.empty() && !main.influences.empty();
     const auto on_head = std::ranges::count_if(part.influences, [&](const Influences& influences) {
       return follows(body.skeleton, influences, humanoid[Bone::head]);
     });
     // A face is sewn to the neck, and hair is not, whatever they are called.
-    const bool is_doubtful = is_prop || has_telling_name(part.name) || on_head > 0.8 * part.mesh.positions.size();
-    if (&part == &main || !is_doubtful || (!is_prop && share_a_seam(main.mesh, part.mesh))) parts.push_back(index);
+    const bool is_doubtful =
+        is_prop(part, main) || has_telling_name(part.name) || on_head > 0.8 * part.mesh.positions.size();
+    if (&part == &main || !is_doubtful || (!is_prop(part, main) && share_a_seam(main.mesh, part.mesh)))
+      parts.push_back(index);
   }
   return parts;
 }

@@ -66,6 +66,7 @@ Playback::Playback(const Cloth& cloth, const Body& body, const Skin& skin, const
       frame_(-std::max(1, static_cast<int>(std::lround(options.lead_in * options.fps)))),
       lead_in_(-frame_ / options.fps),
       pelvis_(find_pelvis(body.skeleton, skin)),
+      pelvis_at_rest_(pelvis_ < 0 ? Vec3{} : joint_positions(body.skeleton, rest_pose(body.skeleton))[pelvis_]),
       first_pose_(sample_pose(clip, body.skeleton, options.start)),
       opening_pose_(rest_in_place(body.skeleton, first_pose_, pelvis_)),
       opening_velocity_(velocity_at(body.skeleton, clip, options.start, pelvis_)),
@@ -105,8 +106,7 @@ int Playback::steps_between(const Pose& from, const Pose& to) const {
   if (pelvis_ < 0) return 1;
   const std::vector<Affine> before = skinning_matrices(body_.skeleton, from),
                             after = skinning_matrices(body_.skeleton, to);
-  const Vec3 pelvis = joint_positions(body_.skeleton, rest_pose(body_.skeleton))[pelvis_];
-  const Vec3 stride = after[pelvis_] * pelvis - before[pelvis_] * pelvis;
+  const Vec3 stride = after[pelvis_] * pelvis_at_rest_ - before[pelvis_] * pelvis_at_rest_;
   float steps = length(stride) > longest_stride ? length(stride) / walking_stride : 1;
   const std::vector<Vec3>& rest = skin_.surface.positions;
   for (std::size_t vertex = 0; vertex < rest.size(); vertex += rest.size() / 200 + 1) {

@@ -37,6 +37,7 @@ class Playback {
   int steps_a_frame_, frame_;
   float lead_in_;
   int pelvis_;
+  Vec3 pelvis_at_rest_;
   Pose first_pose_, opening_pose_;
   Vec3 opening_velocity_;
   Simulator simulator_;

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "sartor/body/humanoid.hpp"
+#include "sartor/body/joint_tree.hpp"
 
 namespace sartor {
 namespace {
@@ -17,13 +18,7 @@ Json to_list(Vec3 v) { return {rounded(v.x), rounded(v.y), rounded(v.z)}; }
 
 // Of the meshes, or of the joints if there are none.
 Box extent(const Body& body) {
-  Box box;
-  for (const Part& part : body.parts) {
-    for (const Vec3 position : part.mesh.positions) box.include(position);
-  }
-  if (!body.parts.empty()) return box;
-  for (const Affine& joint : world_from_joints(body.skeleton, rest_pose(body.skeleton))) box.include(joint.translation);
-  return box;
+  return body.parts.empty() ? bounds(joint_positions(body.skeleton, rest_pose(body.skeleton))) : bounds(body);
 }
 
 // The metric unit in which it is the size of something worn or of its wearer; null if there is none.
@@ -118,13 +113,8 @@ nlohmann::ordered_json inspect(const Scene& scene) {
   report["units"] = {{"stated", scene.has_units ? Json("m") : Json()},
                      {"likely", likely_unit(box.size(), body.parts.empty())}};
   for (const char* key : {"meshes", "materials", "keys", "clips"}) report[key] = Json::array();
-  for (const Part& part : body.parts) {
-    report["meshes"].push_back(inspect_part(part));
-    Json& keys = report["keys"];
-    for (const ShapeKey& key : part.keys) {
-      if (std::find(keys.begin(), keys.end(), key.name) == keys.end()) keys.push_back(key.name);
-    }
-  }
+  for (const Part& part : body.parts) report["meshes"].push_back(inspect_part(part));
+  report["keys"] = key_names(body);
   for (const Material& material : scene.materials) report["materials"].push_back(inspect_material(material));
   for (const Clip& clip : body.clips) report["clips"].push_back(inspect_clip(clip));
   inspect_rig(body, report);

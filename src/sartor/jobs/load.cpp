@@ -43,11 +43,7 @@ Scene load(const std::string& name, const Progress& progress, const Scene* weare
 Scene load_body(const std::string& name, const Progress& progress) {
   Scene scene = load(name, progress);
   require_faces(scene, "body");
-  Box box;
-  for (const Part& part : scene.body.parts) {
-    for (const Vec3 position : part.mesh.positions) box.include(position);
-  }
-  const float height = box.size().y;
+  const float height = bounds(scene.body).size().y;
   if (height >= shortest_body && height <= tallest_body) return scene;
 
   const Unit unit =
