@@ -19,10 +19,17 @@ add_compile_options(-Wall -Wextra -Wshadow -Wno-sign-compare -Wno-missing-field-
 include(cmake/targets.cmake)
 
 # Each folder uses only those before it.
-foreach(folder core geometry body garment scene fit cloth render bake io builtin jobs)
+foreach(folder core geometry body garment scene wardrobe fit cloth render bake io builtin jobs)
   add_subdirectory(src/sartor/${folder})
 endforeach()
+
+# What a game links. It needs neither assimp, Embree nor Eigen.
+add_library(sartor_runtime INTERFACE)
+add_library(Sartor::runtime ALIAS sartor_runtime)
+target_link_libraries(sartor_runtime INTERFACE Sartor::wardrobe Sartor::cloth Sartor::gltf)
+
 add_subdirectory(apps/sartor)
+add_subdirectory(examples)
 add_subdirectory(bench EXCLUDE_FROM_ALL)
 
 if(SARTOR_TESTS)

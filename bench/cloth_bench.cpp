@@ -8,6 +8,7 @@
 #include "sartor/core/error.hpp"
 #include "sartor/core/launch.hpp"
 #include "sartor/jobs/dress.hpp"
+#include "sartor/jobs/fit.hpp"
 #include "sartor/jobs/load.hpp"
 #include "sartor/jobs/motion.hpp"
 
@@ -67,7 +68,9 @@ int main(int count, char** arguments) try {
   using namespace sartor;
   std::vector<std::string> words{"mannequin", "dress", "twirl", "29000"};
   std::copy_n(arguments + 1, std::min(count - 1, 4), words.begin());
-  const Outfit outfit = dress(load_body(words[0]), std::span(&words[1], 1), {.cloth_vertices = std::stoi(words[3])});
+  Dressing dressing{words[0], {words[1]}, {}, {}, {.follows_keys = false}};
+  Outfit outfit = make_outfit(fit(dressing));
+  add_cloth(outfit, {.vertices = std::stoi(words[3])});
   measure(outfit, borrow_motion(undressed(outfit), load(words[2]), {}));
 } catch (const std::exception& error) {
   std::fprintf(stderr, "cloth_bench: %s\n", error.what());

@@ -5,6 +5,7 @@
 
 #include "sartor/core/progress.hpp"
 #include "sartor/jobs/dress.hpp"
+#include "sartor/jobs/fit.hpp"
 #include "sartor/jobs/load.hpp"
 #include "sartor/render/framing.hpp"
 #include "sartor/render/renderer.hpp"
@@ -32,7 +33,10 @@ void measure(const Scene& scene) {
 
 int main() {
   using namespace sartor;
-  const Scene scene = dress(load_body("mannequin"), std::vector<std::string>{"dress"}).scene;
+  Dressing dressing{"mannequin", {"dress"}, {}, {}, {.follows_keys = false}};
+  Outfit outfit = make_outfit(fit(dressing));
+  add_cloth(outfit);
+  const Scene& scene = outfit.scene;
   for (const Part& part : scene.body.parts) fmt::print("{}: {} triangles\n", part.name, part.mesh.triangles.size());
   for (const InstructionSet set : supported_instruction_sets()) {
     set_instruction_set(set);

@@ -17,6 +17,6 @@ function(sartor_tests name)
   gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST)
 endfunction()
 
-foreach(folder core geometry body garment fit cloth render bake io builtin jobs)
+foreach(folder core geometry body garment wardrobe fit cloth render bake io builtin jobs)
   add_subdirectory(${folder})
 endforeach()

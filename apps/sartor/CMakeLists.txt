@@ -1,7 +1,7 @@
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
-add_executable(sartor animate.cpp console.cpp demo.cpp inspect.cpp main.cpp options.cpp render.cpp)
+add_executable(sartor animate.cpp check.cpp console.cpp demo.cpp dressing_options.cpp fit.cpp inspect.cpp main.cpp options.cpp render.cpp)
 target_link_libraries(sartor PRIVATE Sartor::jobs CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_compile_definitions(sartor PRIVATE SARTOR_VERSION="${PROJECT_VERSION}")
 target_compile_options(sartor PRIVATE -O1)  # Nothing here is hot, and CLI11 is slow to optimise.

@@ -4,7 +4,8 @@
 #include <cstdio>
 #include <utility>
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <nlohmann/json.hpp>
 #include <unistd.h>
 
 namespace sartor {
@@ -19,11 +20,19 @@ void catch_signal(int signal) {
 }
 
 // Names from files must not be able to break the line or drive the terminal.
-void print_line(std::string_view prefix, std::string_view text) {
+std::string printable_line(std::string_view text) {
   std::string line(text);
   std::ranges::replace_if(line, [](unsigned char letter) { return letter < ' ' || letter == 0x7F; }, '?');
-  fmt::print(stderr, "{}{}\n", prefix, line);
+  return line;
 }
+
+void print_line(std::string_view prefix, std::string_view text) {
+  fmt::print(stderr, "{}{}\n", prefix, printable_line(text));
+}
+
+using Json = nlohmann::ordered_json;
+
+void print_json(const Json& object) { fmt::print("{}\n", object.dump(-1, ' ', false, Json::error_handler_t::replace)); }
 
 }  // namespace
 
@@ -94,6 +103,53 @@ void Console::print(const AnimateReport& report, std::span<const std::filesystem
   if (report.morph_targets > 0) {
     fmt::print("baked: {} morph targets, within {:.2f} mm RMS\n", report.morph_targets, 1000 * report.morph_error);
   }
+  print_written(outputs);
+}
+
+void Console::print(const FitReport& report) {
+  clear_line();
+  if (json) {
+    Json result{{"garments", Json::array()},
+                {"hidden_faces", report.hidden_faces},
+                {"threads", thread_count()},
+                {"seconds", clock_.seconds()}};
+    for (const auto& [name, vertices, keys] : report.garments)
+      result["garments"].push_back({{"name", name}, {"vertices", vertices}, {"keys", keys}});
+    return print_json(result);
+  }
+  for (const auto& [name, vertices, keys] : report.garments)
+    fmt::print("{}: {} vertices, {} keys\n", printable_line(name), vertices, keys.size());
+  if (report.hidden_faces > 0) fmt::print("{} faces hidden\n", report.hidden_faces);
+  print_written(report.written);
+}
+
+void Console::print(const CheckReport& report, std::span<const std::filesystem::path> outputs) {
+  clear_line();
+  status = report.failures() > 0 ? 1 : 0;
+  if (json) {
+    Json result{{"passed", status == 0}, {"cases", Json::array()}};
+    for (const auto& [name, is_pose, quality, faults] : report.cases) {
+      result["cases"].push_back({{"name", name},
+                                 {"kind", is_pose ? "pose" : "shape"},
+                                 {"poke_pct", 100 * quality.poke_share},
+                                 {"poke_mm", 1000 * quality.poke_depth},
+                                 {"layer_cross_cm", 100 * quality.layer_crossing},
+                                 {"self_cross_cm", 100 * quality.self_crossing},
+                                 {"skew_p95", quality.skew},
+                                 {"gap_mm", 1000 * quality.gap},
+                                 {"gap_near_mm", 1000 * quality.near_gap},
+                                 {"faults", faults}});
+    }
+    return print_json(result);
+  }
+  fmt::print("{:>7} {:>8} {:>10} {:>8} {:>5} {:>7}  case\n", "poke %", "deep mm", "layers cm", "self cm", "skew",
+             "gap mm");
+  for (const auto& [name, is_pose, quality, faults] : report.cases) {
+    fmt::print("{:7.3f} {:8.1f} {:10.1f} {:8.1f} {:5.2f} {:7.1f}  {}{}{}\n", 100 * quality.poke_share,
+               1000 * quality.poke_depth, 100 * quality.layer_crossing, 100 * quality.self_crossing, quality.skew,
+               1000 * quality.gap, printable_line(name), faults.empty() ? "" : "  FAILS: ", fmt::join(faults, ", "));
+  }
+  fmt::print("{} of {} cases are past a limit\n", report.failures(), report.cases.size());
   print_written(outputs);
 }
 

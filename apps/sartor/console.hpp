@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sartor/jobs/animate.hpp"
+#include "sartor/jobs/check.hpp"
 
 namespace sartor {
 
@@ -13,12 +14,15 @@ struct Interrupted {
 class Console {
  public:
   bool json = false;
+  int status = 0;  // For the program to exit with.
 
   // Shows a job's progress and notes. From this call on, Ctrl-C stops a job at its next step.
   Progress progress();
   void print_error(std::string_view message);
 
   void print(const AnimateReport& report, std::span<const std::filesystem::path> outputs);
+  void print(const FitReport& report);
+  void print(const CheckReport& report, std::span<const std::filesystem::path> outputs);
   void print(const Frames& frames, std::span<const std::filesystem::path> outputs);
 
  private:

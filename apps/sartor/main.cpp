@@ -1,4 +1,4 @@
-// The `sartor` program. It exits with 0 on success, 1 on bad input and 2 on bad usage.
+// The `sartor` program. It exits with 0 on success, 1 on bad input or a failed check, and 2 on bad usage.
 #include <csignal>
 
 #include "commands.hpp"
@@ -10,13 +10,13 @@ int main(int count, char** arguments) {
     CLI::App program("Dresses 3D avatars.", "sartor");
     program.set_version_flag("--version", "sartor " SARTOR_VERSION);
     program.require_subcommand(0, 1);
-    for (const auto add : {add_demo, add_animate, add_render, add_inspect}) add(program, console);
+    for (const auto add : {add_demo, add_animate, add_fit, add_check, add_render, add_inspect}) add(program, console);
     try {
       program.parse(count, arguments);
     } catch (const CLI::ParseError& error) {
       return program.exit(error) == 0 ? 0 : 2;
     }
-    if (!program.get_subcommands().empty()) return 0;
+    if (!program.get_subcommands().empty()) return console.status;
     std::cerr << program.help();
     return 2;
   } catch (const Interrupted& interrupted) {

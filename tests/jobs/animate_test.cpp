@@ -13,10 +13,9 @@ namespace {
 using testing::HasSubstr;
 
 AnimateJob short_walk(std::vector<std::filesystem::path> outputs) {
-  return {.body = "mannequin",
-          .garments = {"dress"},
+  return {.dressing = {"mannequin", {"dress"}},
           .outputs = std::move(outputs),
-          .dress = {.cloth_vertices = 3000},
+          .cloth = {.vertices = 3000},
           .motion = {.motion = "walk", .trim = {.seconds = 0.5F}},
           .film = {.width = 160, .height = 120}};
 }
@@ -41,7 +40,7 @@ Wear wear_of(const std::filesystem::path& path) {
     const auto parts = posed_positions(dressed, dressed.clips[0], share * duration(dressed.clips[0]));
     skin.surface.positions = skin_positions(skin, parts);
     const Wearer posed(skin);
-    const SurfaceIndex garment({parts.back(), dressed.parts.back().mesh.triangles});
+    const BlendTree garment(without_keys({parts.back(), dressed.parts.back().mesh.triangles}));
     const auto buried = std::ranges::count_if(posed.locate(parts.back()), [&](const SkinSpot& spot) {
       return spot.gap < -0.002F && std::isinf(posed.room(spot, 0.1F)) && !garment.cast(spot.position, spot.normal);
     });
@@ -55,7 +54,7 @@ Wear wear_of(const std::filesystem::path& path) {
 TEST(Animate, WritesEveryFormatAndAGlbThatPlaysTheCloth) {
   const ScratchFolder folder;
   AnimateJob job = short_walk({folder / "a.glb", folder / "a.png", folder / "a.mp4", folder / "new/a.gif"});
-  job.dress.shape = {{"heavy", 1}};
+  job.dressing.options.shape = {{"heavy", 1}};
   const AnimateReport report = animate(job);
   EXPECT_EQ(report.frames, 15);
   EXPECT_NEAR(report.cloth_vertices, 3000, 150);
@@ -82,10 +81,7 @@ TEST(Animate, KeepsClothesOnThroughACutInTheClip) {
     pose[0].rotation = rotation_about({0, 1, 0}, 3), pose[0].translation.x += 5;
   body.body.clips = {make_clip("cut", skeleton, poses, 30)};
   save_scene(folder / "body.glb", body);
-  animate({.body = folder / "body.glb",
-           .garments = {"dress"},
-           .outputs = {folder / "a.glb"},
-           .dress = {.cloth_vertices = 3000}});
+  animate({.dressing = {folder / "body.glb", {"dress"}}, .outputs = {folder / "a.glb"}, .cloth = {.vertices = 3000}});
   const Wear wear = wear_of(folder / "a.glb");
   EXPECT_LT(wear.buried_share, 0.001F);
   EXPECT_LT(wear.slip, 0.01F);
@@ -96,9 +92,9 @@ TEST(Animate, KeepsTheArtistsMeshWhenAsked) {
   const Scene skirt = make_scene({make_tube(0.2F, 0.6F, 1, 10)});
   save_scene(folder / "tube.glb", skirt);
   AnimateJob job = short_walk({folder / "a.glb"});
-  job.garments = {folder / "tube.glb"};
+  job.dressing.garments = {folder / "tube.glb"};
   EXPECT_GT(animate(job).garment_vertices, 1000);
-  job.dress.keep_mesh = true;
+  job.cloth.keep_mesh = true;
   animate(job);
   EXPECT_EQ(load_scene(folder / "a.glb").body.parts.back().mesh.triangles.size(), 200);
 }
@@ -121,9 +117,11 @@ TEST(Animate, LeavesNothingBehindWhenItFailsOrIsCancelled) {
     spoil(job);
     return error_of([&] { animate(job); });
   };
-  EXPECT_THAT(refusal([](AnimateJob& job) { job.garments = {"none.obj"}; }), HasSubstr("none.obj: cannot be read"));
-  EXPECT_THAT(refusal([](AnimateJob& job) { job.garments = {"walk"}; }), HasSubstr("walk: has no mesh"));
-  EXPECT_THAT(refusal([](AnimateJob& job) { job.dress.shape = {{"x", 1}}; }), HasSubstr("mannequin: has no shape key"));
+  EXPECT_THAT(refusal([](AnimateJob& job) { job.dressing.garments = {"none.obj"}; }),
+              HasSubstr("none.obj: cannot be read"));
+  EXPECT_THAT(refusal([](AnimateJob& job) { job.dressing.garments = {"walk"}; }), HasSubstr("walk: has no mesh"));
+  EXPECT_THAT(refusal([](AnimateJob& job) { job.dressing.options.shape = {{"x", 1}}; }),
+              HasSubstr("mannequin: has no shape key"));
   EXPECT_THAT(refusal([](AnimateJob& job) { job.motion.clip = "x"; }), HasSubstr("walk: has no clip"));
   EXPECT_THAT(refusal([](AnimateJob& job) { job.outputs.emplace_back("a.usd"); }),
               HasSubstr("a.usd: cannot be written"));
@@ -138,7 +136,7 @@ TEST(Animate, DoesNotOverwriteAnInput) {
   const ScratchFolder folder;
   save_scene(folder / "body.glb", make_mannequin());
   AnimateJob job = short_walk({folder / "./body.glb"});
-  job.body = folder / "body.glb";
+  job.dressing.body = folder / "body.glb";
   EXPECT_THAT(error_of([&] { animate(job); }), HasSubstr("is an input"));
 }
 
@@ -153,10 +151,9 @@ TEST_P(RealGarment, StaysOnThroughAJogAJumpAndAPirouette) {
   for (const auto& [motion, start] : {std::pair{"jog_02_03", 0.0F}, {"jump_02_04", 0.5F}, {"pirouette_05_02", 4.0F}}) {
     SCOPED_TRACE(motion);
     const AnimateReport report =
-        animate({.body = real_data("bodies/mh_body.glb"),
-                 .garments = {real_data(file)},
+        animate({.dressing = {real_data("bodies/mh_body.glb"), {real_data(file)}},
                  .outputs = {folder / "a.glb"},
-                 .dress = {.cloth_vertices = 4000},
+                 .cloth = {.vertices = 4000},
                  .motion = {.motion = real_data(fmt::format("motion/{}.bvh", motion)), .trim = {start, 1.5F}}});
     EXPECT_LT(report.stretch.mean, 0.025F);
     const Wear wear = wear_of(folder / "a.glb");

@@ -10,6 +10,10 @@ std::filesystem::path real_data(const std::string& relative) {
   return std::filesystem::path(folder != nullptr ? folder : SARTOR_SOURCE_DIR "/../shared/data") / relative;
 }
 
+std::filesystem::path stored_file(const std::string& relative) {
+  return std::filesystem::path(SARTOR_SOURCE_DIR) / "tests" / relative;
+}
+
 ScratchFolder::ScratchFolder() {
   std::string name = std::filesystem::temp_directory_path() / "sartor-test-XXXXXX";
   if (mkdtemp(name.data()) == nullptr) throw Error("{}: cannot make this folder", name);

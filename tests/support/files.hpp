@@ -14,6 +14,9 @@ namespace sartor::test {
 // A path in the folder of real data: $SARTOR_DATA, or else ../shared/data beside the checkout.
 std::filesystem::path real_data(const std::string& relative = "");
 
+// A file that is kept with the tests, by its path from their folder.
+std::filesystem::path stored_file(const std::string& relative);
+
 // An empty folder that goes away with this object.
 class ScratchFolder {
  public:

@@ -6,7 +6,7 @@ namespace sartor {
 
 const Part& main_part(const Body& body) {
   return *std::ranges::max_element(body.parts, {}, [](const Part& part) {
-    return std::pair(!part.influences.empty(), bounds(part.mesh.positions).size().y);
+    return std::tuple(!part.binding, !part.influences.empty(), bounds(part.mesh.positions).size().y);
   });
 }
 
@@ -26,6 +26,19 @@ std::vector<std::string> key_names(const Body& body) {
     }
   }
   return names;
+}
+
+const ShapeKey* find_key(std::span<const ShapeKey> keys, const std::string& name) {
+  const auto found = std::ranges::find(keys, name, &ShapeKey::name);
+  return found == keys.end() ? nullptr : &*found;
+}
+
+KeyTable make_table(std::span<const Vec3> rest, std::span<const ShapeKey> keys, std::span<const std::string> names) {
+  KeyTable table(rest, std::ssize(names));
+  for (int index = 0; index < names.size(); ++index) {
+    if (const ShapeKey* key = find_key(keys, names[index])) table.set_column(index + 1, key->positions);
+  }
+  return table;
 }
 
 std::vector<Vec3> morphed_positions(const Part& part, std::span<const float> weights) {

@@ -16,7 +16,6 @@ struct Touch {
 };
 using Touches = std::vector<Touch>;
 
-float square(float x) { return x * x; }
 int frames_in(float seconds, float fps) { return static_cast<int>(std::lround(seconds * fps)); }
 
 template <class Measure>

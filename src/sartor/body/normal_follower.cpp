@@ -1,5 +1,6 @@
 #include "sartor/body/normal_follower.hpp"
 
+#include "sartor/core/parallel.hpp"
 #include "sartor/geometry/weld.hpp"
 
 namespace sartor {
@@ -37,6 +38,22 @@ void move_vertices(Mesh& mesh, std::vector<Vec3> positions) {
       mesh.normals[vertex] = follower.normal(vertex, mesh.normals[vertex]);
   }
   mesh.positions = std::move(positions);
+}
+
+void add_key_normals(Part& part) {
+  if (part.mesh.normals.empty() || part.keys.empty()) return;
+  const NormalFollower follower(part.mesh);
+  parallel_for(std::ssize(part.keys), 1, [&](int index) {
+    ShapeKey& key = part.keys[index];
+    if (!key.normals.empty()) return;
+    std::vector<Vec3> moved = part.mesh.positions;
+    for (int vertex = 0; vertex < moved.size(); ++vertex) moved[vertex] += key.positions[vertex];
+    key.normals = follower.surface_normals(moved);
+    for (int vertex = 0; vertex < moved.size(); ++vertex) {
+      const Vec3 change = follower.normal(vertex, key.normals[vertex]) - part.mesh.normals[vertex];
+      key.normals[vertex] = length_squared(change) > 1e-10F ? change : Vec3{};  // Files store zeros sparsely.
+    }
+  });
 }
 
 }  // namespace sartor

@@ -1,7 +1,7 @@
 // Keeps an artist's normals true to a mesh whose vertices move.
 #pragma once
 
-#include "sartor/geometry/mesh.hpp"
+#include "sartor/body/body.hpp"
 
 namespace sartor {
 
@@ -25,5 +25,7 @@ class NormalFollower {
 
 // Moves the vertices, and turns their normals, if any, with them.
 void move_vertices(Mesh& mesh, std::vector<Vec3> positions);
+// Gives the keys that have no normal offsets those that their positions call for.
+void add_key_normals(Part& part);
 
 }  // namespace sartor

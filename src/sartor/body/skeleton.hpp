@@ -1,6 +1,7 @@
 // A tree of joints, and poses of it.
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -13,6 +14,8 @@ struct Joint {
   int parent = -1;  // Always an earlier joint; -1 for a root.
   Transform rest;   // parent_from_joint in the rest pose, which is the pose that the meshes are in.
   int source = -1;  // Its node in the scene's source document, if any.
+  // What each shape key at full weight adds to the rest translation. Empty until that is known.
+  std::map<std::string, Vec3> key_offsets;
 };
 
 using Skeleton = std::vector<Joint>;

@@ -23,6 +23,15 @@ Influences make_influences(std::vector<std::pair<int, float>> weights) {
   return influences;
 }
 
+Influences interpolate_influences(std::span<const Influences> influences, const std::array<int, 3>& corners,
+                                  Vec3 shares) {
+  if (shares.x == 1) return influences[corners[0]];
+  std::vector<std::pair<int, float>> weights(12);
+  for (int k = 0; k < 12; ++k)
+    weights[k] = {influences[corners[k / 4]].joints[k % 4], influences[corners[k / 4]].weights[k % 4] * shares[k / 4]};
+  return make_influences(std::move(weights));
+}
+
 std::vector<Vec3> skin(std::span<const Vec3> positions, std::span<const Influences> influences,
                        std::span<const Affine> matrices) {
   std::vector<Vec3> posed(positions.size());

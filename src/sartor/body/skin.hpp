@@ -20,6 +20,10 @@ struct Influences {
 // Keeps the four heaviest of any (joint, weight) pairs, adding up repeated joints. With no weight at all, joint 0.
 Influences make_influences(std::vector<std::pair<int, float>> weights);
 
+// Those at a point of a triangle.
+Influences interpolate_influences(std::span<const Influences> influences, const std::array<int, 3>& corners,
+                                  Vec3 shares);
+
 SARTOR_INLINE Affine blend(const Affine* matrices, const Influences& influences) {
   Affine sum = matrices[influences.joints[0]] * influences.weights[0];
   for (int k = 1; k < 4; ++k) sum = sum + matrices[influences.joints[k]] * influences.weights[k];

@@ -45,16 +45,36 @@ float signed_volume(const Surface& surface) {
   return volume;
 }
 
+std::vector<ShapeKey> gather_keys(const Body& body, std::span<const int> parts, const Skin& skin) {
+  std::vector<ShapeKey> keys;
+  for (const std::string& name : key_names(body)) {
+    std::vector<const ShapeKey*> found(body.parts.size());
+    ShapeKey key{name};
+    for (const int part : parts) {
+      found[part] = find_key(body.parts[part].keys, name);
+      if (found[part] != nullptr) key.weight = found[part]->weight;
+    }
+    if (std::ranges::count(found, nullptr) == found.size()) continue;
+    for (const auto [part, vertex] : skin.sources)
+      key.positions.push_back(found[part] != nullptr ? found[part]->positions[vertex] : Vec3{});
+    keys.push_back(std::move(key));
+  }
+  return keys;
+}
+
 }  // namespace
 
 std::vector<int> find_skin_parts(const Body& body, const Humanoid& humanoid, std::span<const std::string> names) {
   std::vector<int> parts;
-  for (const std::string& name : names) parts.push_back(part_named(body, name));
+  for (const std::string& name : names) {
+    if (const int part = part_named(body, name); std::ranges::count(parts, part) == 0) parts.push_back(part);
+  }
   if (!names.empty() || body.parts.empty()) return parts;
 
   const Part& main = main_part(body);
   for (int index = 0; index < body.parts.size(); ++index) {
     const Part& part = body.parts[index];
+    if (part.binding && &part != &main) continue;
     const auto on_head = std::ranges::count_if(part.influences, [&](const Influences& influences) {
       return follows(body.skeleton, influences, humanoid[Bone::head]);
     });
@@ -67,21 +87,44 @@ std::vector<int> find_skin_parts(const Body& body, const Humanoid& humanoid, std
   return parts;
 }
 
+std::vector<int> find_garment_parts(const Body& body, const Humanoid& humanoid, std::span<const std::string> skin) {
+  std::vector<int> fitted, others;
+  const Part& main = main_part(body);
+  const std::vector<int> named = skin.empty() ? std::vector<int>{} : find_skin_parts(body, humanoid, skin);
+  for (int index = 0; index < body.parts.size(); ++index) {
+    const Part& part = body.parts[index];
+    if (std::ranges::count(named, index) > 0 || (skin.empty() && &part == &main)) continue;
+    if (part.binding) {
+      fitted.push_back(index);
+    } else if (!has_telling_name(part.name) && (!skin.empty() || !share_a_seam(main.mesh, part.mesh))) {
+      others.push_back(index);
+    }
+  }
+  return fitted.empty() ? others : fitted;
+}
+
 Skin make_skin(const Body& body, const Humanoid& humanoid, std::span<const int> parts) {
   Surface joined;
   Skin skin;
   for (const int part : parts) {
-    append(joined, body.parts[part].mesh);
+    Surface whole = body.parts[part].mesh;
+    std::ranges::copy(body.parts[part].hidden.triangles, std::back_inserter(whole.triangles));
+    append(joined, whole);
     for (int vertex = 0; vertex < body.parts[part].mesh.positions.size(); ++vertex)
       skin.sources.push_back({part, vertex});
   }
   const Welded welded = weld(joined);
   skin.surface = welded.surface;
   if (skin.surface.triangles.empty()) throw Error("has no surface to put clothes on");
-  skin.sources = pick(pick(skin.sources, welded.original), compact(skin.surface));
-  const std::vector<int> order = cluster_order(skin.surface.positions);
+  const std::vector<int> used = compact(skin.surface), order = cluster_order(skin.surface.positions);
   renumber(skin.surface, order);
-  skin.sources = pick(skin.sources, order);
+  const std::vector<int> kept = pick(used, order);
+  std::vector<int> places(welded.original.size(), -1);
+  for (int place = 0; place < kept.size(); ++place) places[kept[place]] = place;
+  skin.vertices.resize(body.parts.size());
+  for (int index = 0; const auto [part, vertex] : skin.sources)
+    skin.vertices[part].push_back(places[welded.merged[index++]]);
+  skin.sources = pick(pick(skin.sources, welded.original), kept);
   orient(skin.surface.triangles);
   if (signed_volume(skin.surface) < 0) {
     for (Triangle& t : skin.surface.triangles) std::swap(t[1], t[2]);
@@ -92,7 +135,9 @@ Skin make_skin(const Body& body, const Humanoid& humanoid, std::span<const int> 
     const Influences& influences = skin.influences.emplace_back(own.empty() ? Influences{} : own[vertex]);
     skin.on_arm.push_back(follows(body.skeleton, influences, humanoid[Bone::left_upper_arm]) ||
                           follows(body.skeleton, influences, humanoid[Bone::right_upper_arm]));
+    skin.on_head.push_back(follows(body.skeleton, influences, humanoid[Bone::head]));
   }
+  skin.keys = gather_keys(body, parts, skin);
   return skin;
 }
 

@@ -1,6 +1,7 @@
 // Pictures in memory.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <vector>
 
@@ -24,6 +25,11 @@ struct Image {
 
 inline Image make_image(int width, int height, Pixel fill = {}) {
   return {width, height, std::vector<Pixel>(static_cast<std::size_t>(width) * height, fill)};
+}
+
+// It must fit.
+inline void paste(const Image& from, int left, int top, Image& to) {
+  for (int y = 0; y < from.height; ++y) std::copy_n(&from.at(0, y), from.width, &to.at(left, top + y));
 }
 
 }  // namespace sartor

@@ -19,6 +19,7 @@ namespace sartor {
 inline constexpr float pi = std::numbers::pi_v<float>;
 inline constexpr float infinity = std::numeric_limits<float>::infinity();
 
+constexpr float square(float x) { return x * x; }
 constexpr float radians(float degrees) { return degrees * (pi / 180); }
 
 template <class T>

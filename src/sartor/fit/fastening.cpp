@@ -2,6 +2,7 @@
 
 #include "sartor/core/parallel.hpp"
 #include "sartor/garment/sheet.hpp"
+#include "sartor/geometry/surface_index.hpp"
 #include "sartor/geometry/topology.hpp"
 #include "sartor/geometry/triangle.hpp"
 
@@ -13,9 +14,10 @@ constexpr float tack_reach = 0.008F;
 constexpr float stray_reach = 0.1F;  // For a piece that would otherwise hang from nothing.
 constexpr float facing_width = 0.06F, facing_reach = 0.012F;
 constexpr float limb_radius = 0.07F, deepest_sag = 0.015F;
-constexpr float band_width = 0.03F;  // Of a waistband or strap.
-constexpr float band_depth = 0.25F;  // How far below the top of its piece an edge may be and still hold it up.
-constexpr float band_gap = 0.02F;    // How much further from the skin than a band's closest point it still grips.
+constexpr float thickest_layer = 0.03F;  // An inner garment further out than this is loose, and can be pressed in.
+constexpr float band_width = 0.03F;      // Of a waistband or strap.
+constexpr float band_depth = 0.25F;      // How far below the top of its piece an edge may be and still hold it up.
+constexpr float band_gap = 0.02F;        // How much further from the skin than a band's closest point it still grips.
 
 // The vertices from which a piece hangs: its highest, and those on borders near the top that face up.
 std::vector<int> find_tops(const Surface& sheet, const Edges& edges, std::span<const int> pieces) {
@@ -33,27 +35,6 @@ std::vector<int> find_tops(const Surface& sheet, const Edges& edges, std::span<c
     if (normalize(back - along * dot(along, back)).y > 0.6F) tops.insert(tops.end(), {a, b});
   }
   return tops;
-}
-
-// Pieces that are tacked together hang as one, by whichever of their tops lie closest to the skin.
-std::vector<float> find_holds(const Surface& sheet, std::span<const Tack> tacks, std::span<const SkinSpot> spots) {
-  const Edges edges = find_edges(sheet.triangles);
-  const std::vector<int> pieces = find_pieces(sheet), tops = find_tops(sheet, edges, pieces);
-  Partition groups(label_count(pieces));
-  for (const Tack& tack : tacks) groups.join(pieces[tack.vertex], pieces[sheet.triangles[tack.triangle][0]]);
-  std::vector<float> closest(label_count(pieces), infinity);
-  for (const int vertex : tops) {
-    float& gap = closest[groups.find(pieces[vertex])];
-    gap = std::min(gap, spots[vertex].distance);
-  }
-
-  std::vector<float> holds = path_lengths(sheet, edges, tops, band_width);
-  for (int vertex = 0; vertex < holds.size(); ++vertex) {
-    const float slack = spots[vertex].distance - closest[groups.find(pieces[vertex])];
-    holds[vertex] =
-        smoothstep(band_width, band_width / 3, holds[vertex]) * smoothstep(1.5F * band_gap, band_gap / 2, slack);
-  }
-  return holds;
 }
 
 // Each piece is stitched to larger ones, and so no place is stitched twice.
@@ -135,15 +116,37 @@ std::vector<Tack> find_tacks(const Surface& sheet, std::span<const SkinSpot> spo
   return tacks;
 }
 
-Cloth fasten(Surface sheet, const Surface& garment, const Wearer& wearer) {
+// Pieces that are tacked together hang as one, by whichever of their tops lie closest to the skin.
+std::vector<float> find_holds(const Surface& sheet, std::span<const Tack> tacks, std::span<const SkinSpot> spots) {
+  const Edges edges = find_edges(sheet.triangles);
+  const std::vector<int> pieces = find_pieces(sheet), tops = find_tops(sheet, edges, pieces);
+  Partition groups(label_count(pieces));
+  for (const Tack& tack : tacks) groups.join(pieces[tack.vertex], pieces[sheet.triangles[tack.triangle][0]]);
+  std::vector<float> closest(label_count(pieces), infinity);
+  for (const int vertex : tops) {
+    float& gap = closest[groups.find(pieces[vertex])];
+    gap = std::min(gap, spots[vertex].distance);
+  }
+
+  std::vector<float> holds = path_lengths(sheet, edges, tops, band_width);
+  for (int vertex = 0; vertex < holds.size(); ++vertex) {
+    const float slack = spots[vertex].distance - closest[groups.find(pieces[vertex])];
+    holds[vertex] =
+        smoothstep(band_width, band_width / 3, holds[vertex]) * smoothstep(1.5F * band_gap, band_gap / 2, slack);
+  }
+  return holds;
+}
+
+Cloth fasten(Surface sheet, const Surface& garment, const Wearer& wearer, const Surface& under) {
   const std::vector<SkinSpot> spots = wearer.locate(sheet.positions);
   Cloth cloth{.tacks = find_tacks(sheet, spots)};
   const std::vector<float> holds = find_holds(sheet, cloth.tacks, spots);
-  const SurfaceIndex faces(garment);
+  const BlendTree faces(without_keys(garment)), worn(without_keys(under));
   cloth.seats.resize(spots.size());
   parallel_for(std::ssize(spots), 256, [&](int vertex) {
     const SkinSpot& spot = spots[vertex];
-    const float least = wearer.clearance(spot, skin_clearance);
+    const TreeHit layer = worn.cast(spot.position, spot.normal, {}, thickest_layer);
+    const float least = skin_clearance + (layer ? layer.distance : 0);
     // A large flat face cuts a corner when its cloth wraps a limb, so cloth that has the room keeps further off.
     const float span =
         longest_side(garment.positions, garment.triangles[faces.nearest(sheet.positions[vertex]).triangle]);

@@ -1,8 +1,8 @@
 // Finds, with no painting, what keeps a garment together and on the body.
 #pragma once
 
-#include "sartor/fit/wearer.hpp"
 #include "sartor/garment/cloth.hpp"
+#include "sartor/wardrobe/wearer.hpp"
 
 namespace sartor {
 
@@ -10,7 +10,11 @@ namespace sartor {
 // socks are.
 std::vector<Tack> find_tacks(const Surface& sheet, std::span<const SkinSpot> spots);
 
+// For each vertex, 1 where a top edge or a strap lies on the skin and grips it, and 0 where cloth is free.
+std::vector<float> find_holds(const Surface& sheet, std::span<const Tack> tacks, std::span<const SkinSpot> spots);
+
 // The sheet that drives `garment`, as cloth: tacked, and held where a top edge or a strap lies on the skin.
-Cloth fasten(Surface sheet, const Surface& garment, const Wearer& wearer);
+// `under` is what is already worn.
+Cloth fasten(Surface sheet, const Surface& garment, const Wearer& wearer, const Surface& under = {});
 
 }  // namespace sartor

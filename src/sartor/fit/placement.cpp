@@ -1,5 +1,7 @@
 #include "sartor/fit/placement.hpp"
 
+#include <fmt/ranges.h>
+
 #include "sartor/core/error.hpp"
 
 namespace sartor {
@@ -27,7 +29,7 @@ struct Verdict {
   bool hangs = false;  // Whether its top lies on the skin, however wide it flares below.
 };
 
-Verdict judge(std::vector<Vec3> samples, const Placement& placement, const Wearer& wearer) {
+Verdict judge(std::vector<Vec3> samples, const Placement& placement, const Wearer& wearer, float reach) {
   const Affine map = world_from_file(placement);
   for (Vec3& point : samples) point = map * point;
   // Shrunk far enough, anything lies close to the soles.
@@ -37,10 +39,10 @@ Verdict judge(std::vector<Vec3> samples, const Placement& placement, const Weare
 
   std::ranges::sort(samples, std::greater{}, &Vec3::y);
   const std::vector<SkinSpot> spots = wearer.locate(samples);
-  const auto is_close = [](const SkinSpot& spot) { return spot.gap > -0.03F && spot.gap < 0.05F; };
+  const auto is_close = [&](const SkinSpot& spot) { return spot.gap > -0.03F && spot.gap < reach; };
   const std::span top = std::span(spots).first(spots.size() / 10);
   Verdict verdict{.misfit = 0, .hangs = 2 * std::ranges::count_if(top, is_close) > std::ssize(top)};
-  for (const SkinSpot& spot : top) verdict.misfit += std::clamp(spot.gap, 0.0F, 0.2F) / top.size();
+  for (const SkinSpot& spot : top) verdict.misfit += std::clamp(spot.gap, 0.0F, 0.2F) * (0.05F / reach) / top.size();
   for (const SkinSpot& spot : spots) {
     verdict.misfit += std::clamp(-3 * spot.gap, 0.0F, 0.2F) / samples.size();
     if (is_close(spot)) verdict.worn_share += 1.0F / samples.size();
@@ -64,16 +66,17 @@ Affine world_from_file(const Placement& placement) {
   return {turn * upright * placement.unit.metres, {}};
 }
 
-Placement find_placement(const Surface& garment, const Wearer& wearer, const PlacementHints& hints) {
+Placement find_placement(const Surface& garment, const Wearer& wearer, const PlacementHints& hints, bool is_oversized) {
+  const float reach = is_oversized ? 0.25F : 0.05F;  // m from the skin that cloth still counts as worn.
   const std::vector<Vec3> samples = sample(garment);
   Placement best{hints.unit.value_or(units[0]), hints.up.value_or(UpAxis::y)};
-  const Verdict plain = judge(samples, best, wearer);
+  const Verdict plain = judge(samples, best, wearer, reach);
   Verdict leading = is_worn(plain) ? plain : Verdict{};
   for (const Unit unit : hints.unit ? std::span(&*hints.unit, 1) : std::span<const Unit>(units)) {
     for (const UpAxis up : {UpAxis::y, UpAxis::z}) {
       for (const bool backwards : {false, true}) {
         if (up != hints.up.value_or(up)) continue;
-        const Verdict verdict = judge(samples, {unit, up, backwards}, wearer);
+        const Verdict verdict = judge(samples, {unit, up, backwards}, wearer, reach);
         if (!is_worn(verdict) || verdict.misfit >= 0.6F * leading.misfit) continue;
         best = {unit, up, backwards};
         leading = verdict;
@@ -90,6 +93,23 @@ Placement find_placement(const Surface& garment, const Wearer& wearer, const Pla
       box.size().y, box.centre().x, box.centre().y, box.centre().z,
       hints.unit || hints.up ? "the units and up axis given do not put it" : "no units or up axis put it",
       bounds(wearer.skin().surface.positions).size().y);
+}
+
+void place(Garment& garment, const Wearer& wearer, const PlacementHints& hints, bool is_oversized,
+           const Progress& progress) {
+  const Placement placement =
+      find_placement({morphed_positions(garment.part), garment.part.mesh.triangles}, wearer, hints, is_oversized);
+  transform(garment, world_from_file(placement));
+  std::vector<std::string> changes;
+  if (placement.unit.metres != 1) changes.push_back(fmt::format("in {}", placement.unit.name));
+  if (placement.up == UpAxis::z) changes.emplace_back("with Z up");
+  if (placement.backwards) changes.emplace_back("facing the other way");
+  if (!changes.empty()) progress.note(fmt::format("{}: read {}", garment.origin, fmt::join(changes, ", ")));
+  if (placement.cuts_through) {
+    progress.note(fmt::format(
+        "{}: cuts deep into the body, and may distort; if it was modelled on another, name that with --made-for",
+        garment.origin));
+  }
 }
 
 }  // namespace sartor

@@ -3,7 +3,8 @@
 
 #include <optional>
 
-#include "sartor/fit/wearer.hpp"
+#include "sartor/core/progress.hpp"
+#include "sartor/wardrobe/garment.hpp"
 
 namespace sartor {
 
@@ -32,8 +33,13 @@ struct PlacementHints {
 
 // The plainest reading of the file, unless another puts the garment on the body plainly better.
 // Throws if none puts it there.
-Placement find_placement(const Surface& garment, const Wearer& wearer, const PlacementHints& hints = {});
+Placement find_placement(const Surface& garment, const Wearer& wearer, const PlacementHints& hints = {},
+                         bool is_oversized = false);
 
 Affine world_from_file(const Placement& placement);
+
+// Finds the garment's placement, moves it there, and notes what was changed.
+void place(Garment& garment, const Wearer& wearer, const PlacementHints& hints, bool is_oversized,
+           const Progress& progress);
 
 }  // namespace sartor

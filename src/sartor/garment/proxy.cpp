@@ -1,5 +1,7 @@
 #include "sartor/garment/proxy.hpp"
 
+#include <optional>
+
 #include "sartor/core/error.hpp"
 #include "sartor/core/parallel.hpp"
 #include "sartor/garment/sheet.hpp"
@@ -17,6 +19,7 @@ constexpr float home_reach = 0.03F;  // m.
 struct Home {
   int piece = -1;
   Vec3 normal;
+  std::optional<Triangle> corners;  // Of one of its triangles, itself first, if the sheet is not remeshed.
 };
 
 std::vector<Anchor> anchor_vertices(const Surface& garment, std::span<const Home> homes, const Remeshed& sheet) {
@@ -30,6 +33,10 @@ std::vector<Anchor> anchor_vertices(const Surface& garment, std::span<const Home
   parallel_for(std::ssize(anchors), 256, [&](int vertex) {
     const Vec3 position = garment.positions[vertex];
     const Home& home = homes[vertex];
+    if (home.corners) {
+      anchors[vertex] = {*home.corners, {1, 0, 0}, {}};
+      return;
+    }
     // Layers may touch or cross, so cloth looks only at its own piece and side. All of a button shares one frame.
     SurfacePoint point;
     if (home.piece >= 0) {
@@ -54,7 +61,7 @@ float cloth_area(const Surface& garment) {
   return area({welded.positions, single_sheet(welded)});
 }
 
-Proxy make_proxy(const Surface& garment, int vertex_count) {
+Proxy make_proxy(const Surface& garment, int vertex_count, int most_kept) {
   const Welded welded = weld(garment);
   Surface sheet{welded.surface.positions, single_sheet(welded.surface)};
   if (sheet.triangles.empty()) throw Error("has no faces with any area");
@@ -63,7 +70,14 @@ Proxy make_proxy(const Surface& garment, int vertex_count) {
   std::vector<Home> homes(welded.surface.positions.size());
   for (int vertex = 0; vertex < kept.size(); ++vertex) homes[kept[vertex]] = {pieces[vertex], normals[vertex]};
 
-  Remeshed even = remesh(sheet, vertex_count);
+  const bool keeps_sheet = kept.size() <= most_kept;
+  for (int side = 0; keeps_sheet && side < 3 * sheet.triangles.size(); ++side) {
+    const Triangle corners{corner(sheet.triangles, side, 0), corner(sheet.triangles, side, 1),
+                           corner(sheet.triangles, side, 2)};
+    homes[kept[corners[0]]].corners = corners;
+  }
+
+  Remeshed even = keeps_sheet ? Remeshed{std::move(sheet), pieces} : remesh(sheet, vertex_count);
   const std::vector<Anchor> anchors = anchor_vertices(welded.surface, homes, even);
   return {std::move(even.surface), pick(anchors, welded.merged)};
 }

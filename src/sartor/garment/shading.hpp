@@ -9,4 +9,7 @@ namespace sartor {
 // Stray vertices and collapsed faces go. Returns the old number of each vertex.
 std::vector<int> shade_smooth(Mesh& mesh);
 
+// As shade_smooth, but all vertices and faces keep their numbers, and those that creases need go after them.
+std::vector<int> add_normals(Mesh& mesh);
+
 }  // namespace sartor

@@ -1,6 +1,9 @@
 find_package(Eigen3 REQUIRED)
 find_package(embree REQUIRED)
-sartor_library(geometry SOURCES affine_fit.cpp laplacian.cpp mesh.cpp subdivide.cpp topology.cpp weld.cpp PUBLIC Sartor::core)
+sartor_library(geometry
+  SOURCES affine_fit.cpp blend_tree.cpp key_table.cpp laplacian.cpp mesh.cpp subdivide.cpp topology.cpp weld.cpp
+  KERNELS blend_tree_kernels.cpp
+  PUBLIC Sartor::core)
 
 # What prepares a garment, and a game need not link.
 sartor_library(geometry_tools SOURCES remesh.cpp smooth_field.cpp surface_index.cpp

@@ -1,5 +1,7 @@
 #include "sartor/geometry/laplacian.hpp"
 
+#include <numeric>
+
 #include "sartor/geometry/topology.hpp"
 
 namespace sartor {
@@ -19,6 +21,18 @@ std::vector<Link> cotangent_links(const Surface& surface) {
     links.push_back({a, b, std::clamp(weight, 0.0F, 100.0F)});
   }
   return links;
+}
+
+Neighbours::Neighbours(int count, std::span<const Link> links)
+    : starts(count + 1), vertices(2 * links.size()), weights(vertices.size()) {
+  for (const Link& link : links) ++starts[link.a], ++starts[link.b];
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  for (const auto [a, b, weight] : links) {
+    for (const auto& [from, to] : {std::pair{a, b}, {b, a}}) {
+      vertices[--starts[from]] = to;
+      weights[starts[from]] = weight;
+    }
+  }
 }
 
 }  // namespace sartor

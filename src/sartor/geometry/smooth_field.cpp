@@ -5,6 +5,7 @@
 #include <Eigen/SparseCholesky>
 
 #include "sartor/core/error.hpp"
+#include "sartor/geometry/smoothness_matrix.hpp"
 
 namespace sartor {
 namespace {
@@ -24,6 +25,14 @@ Sparse laplacian(int size, std::span<const Link> links) {
 
 }  // namespace
 
+Sparse smoothness_matrix(std::span<const Link> links, std::span<const float> areas, Smoothness smoothness) {
+  const Sparse plain = laplacian(std::ssize(areas), links);
+  if (smoothness.plate == 0) return plain * double{smoothness.membrane};
+  const Eigen::VectorXd scale =
+      smoothness.plate / Eigen::Map<const Eigen::ArrayXf>(areas.data(), plain.rows()).cast<double>();
+  return plain * double{smoothness.membrane} + Sparse(plain * scale.asDiagonal()) * plain;
+}
+
 struct SmoothField::System {
   Sparse smoothness;
   Eigen::SimplicialLDLT<Sparse> factors;
@@ -31,17 +40,11 @@ struct SmoothField::System {
 
 SmoothField::SmoothField(const Surface& surface, Smoothness smoothness, std::span<const Link> ties)
     : system_(std::make_unique<System>()) {
-  const int size = static_cast<int>(surface.positions.size());
-  const Sparse cotangent = laplacian(size, cotangent_links(surface));
-  Sparse& matrix = system_->smoothness;
-  matrix = cotangent * double{smoothness.membrane} + laplacian(size, ties);
-  if (smoothness.plate > 0) {
-    const std::vector<float> areas = vertex_areas(surface);
-    const Eigen::VectorXd scale =
-        smoothness.plate / (Eigen::Map<const Eigen::ArrayXf>(areas.data(), size).cast<double>() + 1e-7);
-    matrix += Sparse(cotangent * scale.asDiagonal()) * cotangent;
-  }
-  system_->factors.analyzePattern(matrix);
+  std::vector<float> areas = vertex_areas(surface);
+  for (float& area : areas) area += 1e-7F;
+  system_->smoothness =
+      smoothness_matrix(cotangent_links(surface), areas, smoothness) + laplacian(std::ssize(areas), ties);
+  system_->factors.analyzePattern(system_->smoothness);
 }
 
 SmoothField::~SmoothField() = default;

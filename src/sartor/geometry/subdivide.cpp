@@ -75,7 +75,7 @@ Split split_long_edges(Surface& surface, float limit) {
   return split;
 }
 
-Mesh subdivide(Mesh mesh, float limit) {
+Mesh subdivide(Mesh mesh, float limit, std::vector<std::array<int, 2>>* halved) {
   for (;;) {
     const Welded welded = weld(mesh);
     mesh.positions = pick(welded.surface.positions, welded.merged);
@@ -88,6 +88,7 @@ Mesh subdivide(Mesh mesh, float limit) {
       const Vec3 edge = mesh.positions[b] - mesh.positions[a];
       mesh.positions[middle++] += (planes[b] * dot(planes[b], edge) - planes[a] * dot(planes[a], edge)) / 8;
     }
+    if (halved != nullptr) halved->insert(halved->end(), split.halved.begin(), split.halved.end());
     append_middles(mesh.normals, split);
     append_middles(mesh.uvs, split);
     append_middles(mesh.colours, split);

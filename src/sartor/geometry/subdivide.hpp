@@ -15,6 +15,7 @@ Split split_long_edges(Surface& surface, float limit);
 
 // Halves edges until none is longer than `limit`. New vertices lie on a smooth surface through the old ones
 // (the edge curves of Vlachos et al., "Curved PN Triangles", 2001), except beside creases.
-Mesh subdivide(Mesh mesh, float limit);
+// `halved` gains, for each new vertex, the ends of the edge that it halves.
+Mesh subdivide(Mesh mesh, float limit, std::vector<std::array<int, 2>>* halved = nullptr);
 
 }  // namespace sartor

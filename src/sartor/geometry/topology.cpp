@@ -61,6 +61,15 @@ Edges find_edges(std::span<const Triangle> triangles) {
   return edges;
 }
 
+std::vector<bool> find_border(std::span<const Triangle> triangles, int vertex_count) {
+  const Edges edges = find_edges(triangles);
+  std::vector<bool> on_border(vertex_count);
+  for (int edge = 0; edge < edges.size(); ++edge) {
+    if (edges.sides_on(edge).size() == 1) on_border[edges.ends[edge][0]] = on_border[edges.ends[edge][1]] = true;
+  }
+  return on_border;
+}
+
 Partition::Partition(int count) : parents_(count) { std::iota(parents_.begin(), parents_.end(), 0); }
 
 int Partition::find(int member) {

@@ -19,6 +19,9 @@ struct Edges {
 
 Edges find_edges(std::span<const Triangle> triangles);
 
+// For each vertex, whether it is on an edge with only one triangle.
+std::vector<bool> find_border(std::span<const Triangle> triangles, int vertex_count);
+
 // Corner `step` of a side's triangle, counted from the side's start: 0 and 1 are its ends, and 2 lies opposite.
 inline int corner(std::span<const Triangle> triangles, int side, int step) {
   return triangles[side / 3][(side + step) % 3];

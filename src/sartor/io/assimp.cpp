@@ -34,29 +34,47 @@ class Files : public Assimp::IOSystem {
   std::map<std::string, std::string> files_;
 };
 
+Vec3 to_vec3(const aiVector3D& v) { return {v.x, v.y, v.z}; }
+
+// Joining vertices drops these.
+std::vector<Vec3> unused_vertices(const aiScene& scene) {
+  std::vector<Vec3> points;
+  for (const aiMesh* mesh : std::span(scene.mMeshes, scene.mNumMeshes)) {
+    std::vector<bool> used(mesh->mNumVertices);
+    for (const aiFace& face : std::span(mesh->mFaces, mesh->mNumFaces)) {
+      for (const unsigned vertex : std::span(face.mIndices, face.mNumIndices)) used.at(vertex) = true;
+    }
+    for (unsigned vertex = 0; vertex < mesh->mNumVertices; ++vertex) {
+      if (!used[vertex]) points.push_back(to_vec3(mesh->mVertices[vertex]));
+    }
+  }
+  return points;
+}
+
 const aiScene& import(Assimp::Importer& importer, std::string_view bytes, const std::filesystem::path& path,
-                      const Progress& progress) {
+                      const Progress& progress, std::vector<Vec3>& loose_points) {
   const std::string extension = extension_of(path), name = "model" + extension;
   std::map<std::string, std::string> files;
   if (extension == ".obj") {
     PlainObj plain = make_plain_obj(bytes, path, progress);
     files[name] = std::move(plain.geometry);
     files[PlainObj::materials_name] = std::move(plain.materials);
+    loose_points = std::move(plain.loose_points);
   } else {
     files[name] = extension == ".ply" ? make_plain_ply(bytes) : std::string(bytes);
   }
   importer.SetIOHandler(new Files(std::move(files)));  // The importer owns it.
   importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, false);
   importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
-  const aiScene* scene = importer.ReadFile(name, aiProcess_Triangulate | aiProcess_JoinIdenticalVertices);
+  const aiScene* scene = importer.ReadFile(name, aiProcess_Triangulate);
+  if (scene != nullptr && extension == ".ply") loose_points = unused_vertices(*scene);
+  if (scene != nullptr) scene = importer.ApplyPostProcessing(aiProcess_JoinIdenticalVertices);
   if (scene == nullptr || scene->mRootNode == nullptr) {
     const std::string_view cause = importer.GetErrorString();
     throw Error("it is damaged, truncated or not really {} ({})", extension, cause.substr(0, cause.find('\n')));
   }
   return *scene;
 }
-
-Vec3 to_vec3(const aiVector3D& v) { return {v.x, v.y, v.z}; }
 
 Affine to_map(const aiMatrix4x4& m) {
   return {{{m.a1, m.b1, m.c1}, {m.a2, m.b2, m.c2}, {m.a3, m.b3, m.c3}}, {m.a4, m.b4, m.c4}};
@@ -254,8 +272,8 @@ void remove_rest_scales(Body& body) {
 
 Scene read_with_assimp(std::string_view bytes, const std::filesystem::path& path, const Progress& progress) {
   Assimp::Importer importer;
-  const aiScene& source = import(importer, bytes, path, progress);
   Scene scene;
+  const aiScene& source = import(importer, bytes, path, progress, scene.loose_points);
   scene.has_units = extension_of(path) == ".fbx";
   NodeTree tree = read_tree(source, path.stem().string());
   // Replaced, not multiplied: some versions of assimp have put their own correction there.

@@ -14,28 +14,6 @@ namespace {
 
 float size_of(const Mat3& m) { return std::cbrt(std::abs(determinant(m))); }
 
-// Normal offsets shrink with the normal that they are added to, so that their sum keeps its direction.
-template <class MapOf>
-void transform_vertices(Part& part, const MapOf& map_of) {
-  Mesh& mesh = part.mesh;
-  if (determinant(map_of(0).linear) < 0) {
-    for (Triangle& t : mesh.triangles) std::swap(t[1], t[2]);
-  }
-  for (int vertex = 0; vertex < mesh.positions.size(); ++vertex) {
-    const Affine map = map_of(vertex);
-    mesh.positions[vertex] = map * mesh.positions[vertex];
-    for (ShapeKey& key : part.keys) key.positions[vertex] = map.linear * key.positions[vertex];
-    if (mesh.normals.empty()) continue;
-    Mat3 normal_map = transpose(inverse(map.linear));
-    const float stretch = length(normal_map * mesh.normals[vertex]);
-    if (stretch > 0) normal_map = normal_map * (1 / stretch);
-    mesh.normals[vertex] = normal_map * mesh.normals[vertex];
-    for (ShapeKey& key : part.keys) {
-      if (!key.normals.empty()) key.normals[vertex] = normal_map * key.normals[vertex];
-    }
-  }
-}
-
 // The S that stands a skin as the file shows it. Where the nodes are in the bind pose, every joint gives the same one.
 // Where they are posed, the top joint gives it only roughly, and we take the nearest of the spaces that exporters use.
 Affine choose_skin_space(const NodeTree& tree, int index, int top, const std::vector<Affine>& world) {
@@ -135,7 +113,7 @@ void place_skinned(Part& part, const NodeSkin& skin, const Affine& space, const 
   if (std::ranges::all_of(matrices, [&](const Affine& matrix) { return nearly_equal(matrix, space, 1e-4F); })) {
     transform_part(part, space);
   } else {  // It was bound in another pose than the skeleton's.
-    transform_vertices(part, [&](int vertex) { return blend(matrices.data(), part.influences[vertex]); });
+    pose_part(part, part.influences, matrices);
   }
   for (Influences& influences : part.influences) {
     for (int k = 0; k < 4; ++k) {
@@ -216,15 +194,6 @@ void check_finite(const Body& body) {
   }
 }
 
-template <class Value>
-void append_values(std::vector<Value>& values, std::size_t count, const std::vector<Value>& more, std::size_t total,
-                   Value fill = {}) {
-  if (values.empty() && more.empty()) return;
-  values.resize(count, fill);
-  values.insert(values.end(), more.begin(), more.end());
-  values.resize(total, fill);
-}
-
 }  // namespace
 
 Flattened flatten(NodeTree tree) {
@@ -291,30 +260,5 @@ bool nearly_equal(const Affine& a, const Affine& b, float tolerance) {
 }
 
 bool is_invertible(const Affine& map) { return std::isnormal(determinant(map.linear)); }
-
-void transform_part(Part& part, const Affine& map) {
-  if (!nearly_equal(map, {}, 0)) transform_vertices(part, [&](int) { return map; });
-}
-
-void append_part(Part& part, Part more) {
-  Mesh& mesh = part.mesh;
-  const std::size_t count = mesh.positions.size(), total = count + more.mesh.positions.size();
-  if (count == 0) {
-    more.name = std::move(part.name);
-    part = std::move(more);
-    return;
-  }
-  if (mesh.normals.empty() != more.mesh.normals.empty()) {
-    Mesh& bare = mesh.normals.empty() ? mesh : more.mesh;
-    bare.normals = vertex_normals(bare.positions, bare.triangles);
-  }
-  merge(mesh, more.mesh);
-  append_values(part.influences, count, more.influences, total);
-  if (part.keys.size() != more.keys.size()) throw Error("the pieces of mesh '{}' differ in their keys", part.name);
-  for (int key = 0; key < part.keys.size(); ++key) {
-    append_values(part.keys[key].positions, count, more.keys[key].positions, total);
-    append_values(part.keys[key].normals, count, more.keys[key].normals, total);
-  }
-}
 
 }  // namespace sartor

@@ -1,7 +1,7 @@
 // A scene as glTF and FBX hold it, with meshes in spaces of their own, and how that becomes a Body.
 #pragma once
 
-#include "sartor/body/body.hpp"
+#include "sartor/body/part_edits.hpp"
 
 namespace sartor {
 
@@ -45,10 +45,5 @@ std::vector<Affine> world_from_nodes(const std::vector<Node>& nodes);
 // Whether two maps differ by no more than the rounding in a file.
 bool nearly_equal(const Affine& a, const Affine& b, float tolerance = 1e-5F);
 bool is_invertible(const Affine& map);
-
-// Moves the mesh and its keys.
-void transform_part(Part& part, const Affine& map);
-// Adds the vertices and triangles of `more`. An attribute that only one of them has is filled in for the other.
-void append_part(Part& part, Part more);
 
 }  // namespace sartor

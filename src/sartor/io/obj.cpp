@@ -61,7 +61,8 @@ void write_numbers(Statement statement, std::size_t fewest, std::string& text) {
 }
 
 // `counts` has how many positions, UVs and normals came before, which is what negative indices count back from.
-void check_face(Statement corners, const std::array<long, 3>& counts, std::array<long, 3>& needed) {
+void check_face(Statement corners, const std::array<long, 3>& counts, std::array<long, 3>& needed,
+                std::vector<long>& used) {
   for (std::string_view corner : corners) {
     for (int kind = 0; kind < 3 && !corner.empty(); ++kind) {
       const std::string_view field = corner.substr(0, corner.find('/'));
@@ -70,6 +71,7 @@ void check_face(Statement corners, const std::array<long, 3>& counts, std::array
       const long index = to_number<long>(field).value_or(0);
       if (index == 0 || index < -counts[kind]) throw Error("'{}' is not the index of a vertex", printable(field));
       needed[kind] = std::max(needed[kind], index);
+      if (kind == 0) used.push_back(index > 0 ? index - 1 : counts[0] + index);
     }
   }
 }
@@ -104,6 +106,8 @@ PlainObj make_plain_obj(std::string_view text, const std::filesystem::path& path
   plain.geometry.reserve(text.size() + 64);
   constexpr std::array<std::string_view, 3> vertex_keywords{"v", "vt", "vn"};
   std::array<long, 3> counts{}, needed{};
+  std::vector<Vec3> points;
+  std::vector<long> used;
   bool ends_whole = true;
   for_each_statement(text, [&](Statement statement) {
     const std::string_view keyword = statement[0];
@@ -112,8 +116,10 @@ PlainObj make_plain_obj(std::string_view text, const std::filesystem::path& path
     if (kind < 3) {
       write_numbers(statement, keyword == "vt" ? 2 : 3, plain.geometry);
       ++counts[kind];
+      const auto number = [&](int at) { return static_cast<float>(*to_number<double>(statement[at])); };
+      if (kind == 0) points.push_back({number(1), number(2), number(3)});
     } else if (keyword == "f" && statement.size() > 3) {
-      check_face(statement.subspan(1), counts, needed);
+      check_face(statement.subspan(1), counts, needed, used);
       write_statement(statement, plain.geometry);
     } else if (keyword == "o" || keyword == "g" || keyword == "usemtl") {
       write_statement(statement, plain.geometry);
@@ -129,6 +135,11 @@ PlainObj make_plain_obj(std::string_view text, const std::filesystem::path& path
     if (needed[kind] > counts[kind] && counts[kind] > 0) {
       throw Error("a face uses '{}' number {} of {}", vertex_keywords[kind], needed[kind], counts[kind]);
     }
+  }
+  std::vector<bool> is_used(points.size());
+  for (const long index : used) is_used[index] = true;
+  for (std::size_t index = 0; index < points.size(); ++index) {
+    if (!is_used[index] && is_finite(points[index])) plain.loose_points.push_back(points[index]);
   }
   return plain;
 }

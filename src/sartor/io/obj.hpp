@@ -4,15 +4,18 @@
 
 #include <filesystem>
 #include <string>
+#include <vector>
 
 #include "sartor/core/progress.hpp"
+#include "sartor/core/vector.hpp"
 
 namespace sartor {
 
 struct PlainObj {
   static constexpr const char* materials_name = "model.mtl";  // What the geometry calls the materials.
   std::string geometry;
-  std::string materials;  // Every MTL file that it names, joined.
+  std::string materials;           // Every MTL file that it names, joined.
+  std::vector<Vec3> loose_points;  // Vertices that no face uses, which assimp drops.
 };
 
 PlainObj make_plain_obj(std::string_view text, const std::filesystem::path& path, const Progress& progress);

@@ -4,7 +4,7 @@
 #include <filesystem>
 
 #include "sartor/core/progress.hpp"
-#include "sartor/scene/scene.hpp"
+#include "sartor/io/gltf/write.hpp"
 
 namespace sartor {
 
@@ -12,8 +12,6 @@ namespace sartor {
 // is the pose that they were bound in. What is passed over, such as a missing texture, becomes a note.
 Scene load_scene(const std::filesystem::path& path, const Progress& progress = {});
 
-// Binary glTF. A scene that was read from glTF is written as that document with our changes, so the rest survives.
-std::string encode_glb(const Scene& scene);
 // Writes a .glb, whole or not at all.
 void save_scene(const std::filesystem::path& path, const Scene& scene);
 

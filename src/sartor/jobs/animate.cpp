@@ -2,10 +2,10 @@
 
 #include "sartor/cloth/playback.hpp"
 #include "sartor/core/error.hpp"
-#include "sartor/io/bone_map.hpp"
 #include "sartor/io/scene_file.hpp"
 #include "sartor/jobs/load.hpp"
 #include "sartor/jobs/outputs.hpp"
+#include "sartor/wardrobe/wobble.hpp"
 
 namespace sartor {
 namespace {
@@ -16,36 +16,59 @@ constexpr int frames_a_batch = 32;
 using Track = std::vector<std::vector<Vec3>>;  // For each frame, the vertices of one garment.
 
 std::vector<std::string> inputs_of(const AnimateJob& job) {
-  std::vector<std::string> inputs = job.garments;
-  inputs.push_back(job.body);
+  std::vector<std::string> inputs = job.dressing.inputs();
   if (job.motion.motion) inputs.push_back(*job.motion.motion);
   return inputs;
 }
 
-// Simulates the outfit, and calls show(frame, the vertices of every part) for each frame after the lead-in.
-void play(const Outfit& outfit, const Motion& motion, std::optional<int> substeps, AnimateReport& report,
-          const Progress& progress, const std::function<void(int, std::vector<std::vector<Vec3>>)>& show) {
+// Takes a frame's number and the vertices of every part.
+using Show = std::function<void(int, std::vector<std::vector<Vec3>>)>;
+
+// With no cloth to simulate.
+void play_skinned(const Outfit& outfit, const Motion& motion, bool wobbles, AnimateReport& report,
+                  const Progress& progress, const Show& show) {
   const Body& body = outfit.scene.body;
   const Frames& frames = motion.frames;
-  std::optional<Playback> playback;
-  if (!outfit.garments.empty()) {
-    PlaybackOptions options{frames.start, frames.fps};
-    if (substeps) options.substep_rate = *substeps * frames.fps;
-    playback.emplace(outfit.cloth, body, outfit.skin, motion.clip, options);
+  std::vector<Wobble> springs;
+  for (const Worn& worn : outfit.garments) {
+    if (wobbles) springs.emplace_back(body.parts[worn.part]);
   }
+  for (int frame = 0; frame < frames.count; ++frame) {
+    progress.advance("animating", frame, frames.count);
+    std::vector<std::vector<Vec3>> parts = posed_positions(body, motion.clip, frames.time_of(frame));
+    const std::vector<Affine> matrices =
+        skinning_matrices(body.skeleton, sample_pose(motion.clip, body.skeleton, frames.time_of(frame)));
+    const Stopwatch watch;
+    for (int index = 0; index < springs.size(); ++index) {
+      const int part = outfit.garments[index].part;
+      parts[part] = springs[index].step(body.parts[part].mesh.positions, matrices, 1 / frames.fps);
+    }
+    report.cloth_seconds += watch.seconds() / frames.count;
+    show(frame, std::move(parts));
+  }
+}
+
+// Shows each frame after the lead-in.
+void simulate(const Outfit& outfit, const Motion& motion, std::optional<int> substeps, AnimateReport& report,
+              const Progress& progress, const Show& show) {
+  const Body& body = outfit.scene.body;
+  const Frames& frames = motion.frames;
+  PlaybackOptions options{frames.start, frames.fps};
+  if (substeps) options.substep_rate = *substeps * frames.fps;
+  Playback playback(outfit.cloth, body, outfit.skin, motion.clip, options);
   StretchGauge gauge(outfit.cloth.rest);
 
-  const int first = playback ? playback->frame() + 1 : 0;
+  const int first = playback.frame() + 1;
   for (int frame = first; frame < 0; ++frame) {
     progress.advance("animating", frame - first, frames.count - first);
-    playback->advance();
+    playback.advance();
   }
   for (int begin = 0; begin < frames.count; begin += frames_a_batch) {
     std::vector<std::vector<Vec3>> batch(std::min(frames_a_batch, frames.count - begin));
-    for (int k = 0; playback && k < batch.size(); ++k) {
+    for (int k = 0; k < batch.size(); ++k) {
       progress.advance("animating", begin - first, frames.count - first);
       const Stopwatch watch;
-      batch[k] = playback->advance();
+      batch[k] = playback.advance();
       report.cloth_seconds += watch.seconds() / frames.count;
       gauge.add(batch[k]);
     }
@@ -110,28 +133,36 @@ AnimateReport animate(AnimateJob job, const Progress& progress) {
     }
   }
 
-  if (job.bone_map) job.dress.bones = load_bone_map(*job.bone_map);
-  Scene body = load_body(job.body, progress);
   std::optional<Scene> source;
   if (job.motion.motion) source = load(*job.motion.motion, progress);
-  if (job.bone_map) {
-    const Skeleton& other = (source ? *source : body).body.skeleton;
-    blame(*job.bone_map, [&] { check_bone_names(job.dress.bones, {&body.body.skeleton, &other}); });
+  FitOptions& options = job.dressing.options;
+  options.follows_keys = false;
+  Outfit outfit = make_outfit(fit(job.dressing, progress), options);
+  if (job.dressing.bone_map) {
+    const Skeleton &own = outfit.scene.body.skeleton, &played = source ? source->body.skeleton : own;
+    const Skeleton& made_for = options.made_for ? options.made_for->body.skeleton : own;
+    blame(*job.dressing.bone_map, [&] { check_bone_names(options.bones, {&own, &played, &made_for}); });
   }
-  Outfit outfit = dress(std::move(body), job.garments, job.dress, progress);
-  const Motion motion = source ? borrow_motion(undressed(outfit), *source, job.motion, job.dress.bones, progress)
+  const Motion motion = source ? borrow_motion(undressed(outfit), *source, job.motion, options.bones, progress)
                                : own_motion(outfit.scene, job.motion, progress);
+  if (job.solver == Solver::cloth) add_cloth(outfit, job.cloth, progress);
 
   AnimateReport report{motion.frames.count, static_cast<int>(outfit.cloth.rest.positions.size())};
-  for (const Worn& worn : outfit.garments) report.garment_vertices += std::ssize(worn.anchors);
+  for (const Worn& worn : outfit.garments)
+    report.garment_vertices += std::ssize(outfit.scene.body.parts[worn.part].mesh.positions);
   std::optional<Film> film;
   if (!pictures.empty()) film.emplace(outfit.scene, motion.clip, motion.frames, job.film, pictures);
-  std::vector<Track> tracks(models.empty() ? 0 : outfit.garments.size());
-  play(outfit, motion, job.substeps, report, progress, [&](int frame, std::vector<std::vector<Vec3>> parts) {
+  std::vector<Track> tracks(models.empty() || job.solver == Solver::skin ? 0 : outfit.garments.size());
+  const Show show = [&](int frame, std::vector<std::vector<Vec3>> parts) {
     if (film && film->wants(frame)) film->add(frame, parts);
     for (int index = 0; index < tracks.size(); ++index)
       tracks[index].push_back(std::move(parts[outfit.garments[index].part]));
-  });
+  };
+  if (report.cloth_vertices > 0) {
+    simulate(outfit, motion, job.substeps, report, progress, show);
+  } else {
+    play_skinned(outfit, motion, job.solver == Solver::wobble, report, progress, show);
+  }
 
   if (!models.empty()) {
     const std::string glb = encode_glb(bake(outfit, motion, std::move(tracks), job.tolerance, report, progress));

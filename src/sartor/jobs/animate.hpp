@@ -5,16 +5,22 @@
 #include "sartor/cloth/stretch.hpp"
 #include "sartor/jobs/dress.hpp"
 #include "sartor/jobs/film.hpp"
+#include "sartor/jobs/fit.hpp"
 #include "sartor/jobs/motion.hpp"
 
 namespace sartor {
 
+enum class Solver {
+  cloth,   // Simulated fabric.
+  wobble,  // A lag that grows with the distance from the body.
+  skin,    // Skinning alone.
+};
+
 struct AnimateJob {
-  std::string body;                            // A file or a built-in name, as are the garments.
-  std::vector<std::string> garments;           // From the innermost out.
+  Dressing dressing;
   std::vector<std::filesystem::path> outputs;  // .glb, .png, .mp4 and .gif.
-  std::optional<std::string> bone_map;
-  DressOptions dress;
+  Solver solver = Solver::cloth;
+  ClothOptions cloth;
   MotionChoice motion;
   std::optional<int> substeps;                 // In each frame, at least. If not given, 480 a second.
   float tolerance = MorphOptions{}.tolerance;  // m RMS between a .glb and the simulation.

@@ -7,10 +7,9 @@ namespace sartor {
 
 // The mannequin twirls in the dress, into demo.mp4, demo.glb and demo.png in `folder`.
 inline AnimateJob demo_job(const std::filesystem::path& folder) {
-  return {.body = "mannequin",
-          .garments = {"dress"},
+  return {.dressing = {"mannequin", {"dress"}},
           .outputs = {folder / "demo.mp4", folder / "demo.glb", folder / "demo.png"},
-          .dress = {.cloth_vertices = 25'000},
+          .cloth = {.vertices = 25'000},
           .motion = {.motion = "twirl"},
           .substeps = 48,
           .film = {.still = 77, .elevation = 7}};

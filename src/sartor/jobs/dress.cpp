@@ -2,15 +2,15 @@
 
 #include <numeric>
 
-#include <fmt/ranges.h>
-
-#include "sartor/builtin/builtin.hpp"
+#include "sartor/body/key_sharing.hpp"
+#include "sartor/body/part_edits.hpp"
 #include "sartor/core/error.hpp"
 #include "sartor/fit/fastening.hpp"
-#include "sartor/fit/fit.hpp"
+#include "sartor/fit/workpiece.hpp"
 #include "sartor/garment/proxy.hpp"
+#include "sartor/garment/shading.hpp"
 #include "sartor/geometry/remesh.hpp"
-#include "sartor/jobs/load.hpp"
+#include "sartor/geometry/subdivide.hpp"
 
 namespace sartor {
 namespace {
@@ -18,109 +18,72 @@ namespace {
 // A garment's longest edge, in edges of its cloth, and in metres the least that any fold needs.
 constexpr float edges_a_fold = 1.6F, finest_edge = 0.005F;
 
-Skin find_skin(const Scene& scene, const DressOptions& options, const Progress& progress) {
-  const Body& body = scene.body;
-  const Humanoid humanoid = find_bones(body, options.bones);
-  const std::vector<int> parts = find_skin_parts(body, humanoid, options.skin);
-  if (options.skin.empty() && parts.size() < body.parts.size()) {
-    std::vector<std::string> names;
-    for (const int part : parts) names.push_back(body.parts[part].name);
-    progress.note(fmt::format("{}: clothes rest on {} (--skin names others)", scene.origin, fmt::join(names, ", ")));
-  }
-  return make_skin(body, humanoid, parts);
+// Simulated cloth keeps further off the skin than fitted cloth need, and should not start out stretched by that.
+void ease(Part& part, const Wearer& wearer, const Progress& progress) {
+  Workpiece piece(part, wearer);
+  piece.ease(wearer, skin_clearance, progress);
+  part.mesh = piece.solve(wearer, {}, {}, progress).mesh;
 }
 
-Skin reshaped(Skin skin, const Body& body) {
-  skin.surface.positions = skin_positions(skin, posed_positions(body, {}, 0));
-  return skin;
-}
-
-void place(Scene& garment, const Wearer& wearer, const PlacementHints& hints, const Progress& progress) {
-  Mesh& mesh = garment.body.parts[0].mesh;
-  const Placement placement = blame(garment.origin, [&] { return find_placement(mesh, wearer, hints); });
-  transform(mesh, world_from_file(placement));
-  std::vector<std::string> changes;
-  if (placement.unit.metres != 1) changes.push_back(fmt::format("in {}", placement.unit.name));
-  if (placement.up == UpAxis::z) changes.emplace_back("with Z up");
-  if (placement.backwards) changes.emplace_back("facing the other way");
-  if (!changes.empty()) progress.note(fmt::format("{}: read {}", garment.origin, fmt::join(changes, ", ")));
-  if (placement.cuts_through) {
-    progress.note(fmt::format(
-        "{}: cuts deep into the body, as if modelled on another; it is pushed out, and may distort", garment.origin));
+void refine(Part& part, float longest_edge, const Body& body, const Wearer& wearer) {
+  std::vector<std::array<int, 2>> halved;
+  part.mesh = subdivide(std::move(part.mesh), longest_edge, &halved);
+  for (const auto [a, b] : halved) {
+    if (!part.influences.empty())
+      part.influences.push_back(interpolate_influences(part.influences, {a, b, b}, {0.5F, 0.5F, 0}));
   }
-}
-
-// Cloth is seen from both sides, whatever its file says.
-void add_part(Scene& scene, Part part, std::vector<Material> materials) {
-  part.mesh.materials.resize(part.mesh.triangles.size(), -1);
-  if (std::ranges::count(part.mesh.materials, -1) > 0) {
-    std::ranges::replace(part.mesh.materials, -1, std::ssize(materials));
-    materials.push_back({.name = part.name, .colour = {0.45F, 0.07F, 0.08F, 1}});
-  }
-  for (int& material : part.mesh.materials) material += std::ssize(scene.materials);
-  for (Material& material : materials) {
-    material.double_sided = true;
-    scene.materials.push_back(std::move(material));
-  }
-
-  const std::string stem = part.name;
-  for (int copy = 2; std::ranges::count(scene.body.parts, part.name, &Part::name) > 0; ++copy) {
-    part.name = fmt::format("{}_{}", stem, copy);
-  }
-  if (scene.body.skeleton.empty()) part.influences.clear();
-  scene.body.parts.push_back(std::move(part));
-}
-
-void put_on(Outfit& outfit, Wearer& wearer, Part part, std::vector<Material> materials, int cloth_vertices) {
-  Proxy proxy = make_proxy(part.mesh, cloth_vertices);
-  for (Anchor& anchor : proxy.anchors) {
-    for (int& corner : anchor.corners) corner += std::ssize(outfit.cloth.rest.positions);
-  }
-  append(outfit.cloth, fasten(std::move(proxy.sheet), part.mesh, wearer));
-  wearer.put_on(part.mesh);
-  outfit.garments.push_back({static_cast<int>(outfit.scene.body.parts.size()), std::move(proxy.anchors)});
-  add_part(outfit.scene, std::move(part), std::move(materials));
+  part.binding = make_binding(part.mesh.positions, body, wearer);
+  pick_vertex_data(part, shade_smooth(part.mesh));
 }
 
 }  // namespace
 
-Outfit dress(Scene body, std::span<const std::string> names, const DressOptions& options, const Progress& progress) {
-  if (options.cloth_vertices < fewest_cloth_vertices || options.cloth_vertices > most_cloth_vertices) {
-    throw Error("cloth cannot have {} vertices; choose from {} to {}", options.cloth_vertices, fewest_cloth_vertices,
-                most_cloth_vertices);
-  }
-  const Wearer as_modelled(reshaped(blame(body.origin, [&] { return find_skin(body, options, progress); }), body.body));
-  body.body = blame(body.origin, [&] { return apply_shape(std::move(body.body), options.shape); });
-  Wearer wearer(reshaped(as_modelled.skin(), body.body));
-
-  std::vector<Scene> garments;
-  std::vector<float> areas;
-  for (const std::string& name : names) {
-    Scene& garment = garments.emplace_back(load_garment(name, progress, &body));
-    if (!is_builtin(name)) place(garment, as_modelled, options.placement, progress);
-    areas.push_back(cloth_area(garment.body.parts[0].mesh));
-  }
-  const float total_area = std::reduce(areas.begin(), areas.end());
-  const float fold_edge = std::max(edges_a_fold * even_edge_length(total_area, options.cloth_vertices), finest_edge);
-
-  Outfit outfit{std::move(body), wearer.skin()};
-  for (int index = 0; index < garments.size(); ++index) {
-    progress.advance("fitting", index, std::ssize(garments));
-    Scene& garment = garments[index];
-    const int share =
-        std::max(static_cast<int>(options.cloth_vertices * areas[index] / total_area), fewest_cloth_vertices);
-    blame(garment.origin, [&] {
-      Part fitted = fit(std::move(garment.body.parts[0]), is_builtin(names[index]) ? wearer : as_modelled, wearer,
-                        {options.keep_mesh ? infinity : fold_edge});
-      put_on(outfit, wearer, std::move(fitted), std::move(garment.materials), share);
-    });
+Outfit make_outfit(Scene dressed, const FitOptions& options) {
+  Outfit outfit{std::move(dressed)};
+  Body& body = outfit.scene.body;
+  const Humanoid bones = find_bones(body, options.bones);
+  outfit.skin = make_skin(body, bones, find_skin_parts(body, bones, options.skin));
+  for (int index = 0; index < body.parts.size(); ++index) {
+    Part& part = body.parts[index];
+    if (!part.binding || part.binding->replaces || &part == &main_part(body)) continue;
+    remove_keys(body, index);
+    outfit.garments.push_back({index});
   }
   return outfit;
 }
 
+void add_cloth(Outfit& outfit, const ClothOptions& options, const Progress& progress) {
+  if (options.vertices < fewest_cloth_vertices || options.vertices > most_cloth_vertices) {
+    throw Error("cloth cannot have {} vertices; choose from {} to {}", options.vertices, fewest_cloth_vertices,
+                most_cloth_vertices);
+  }
+  Body& body = outfit.scene.body;
+  const Wearer wearer(outfit.skin);
+  std::vector<float> areas;
+  for (const Worn& worn : outfit.garments) areas.push_back(cloth_area(body.parts[worn.part].mesh));
+  const float total_area = std::reduce(areas.begin(), areas.end());
+  const float fold_edge = std::max(edges_a_fold * even_edge_length(total_area, options.vertices), finest_edge);
+
+  Surface under;
+  for (int index = 0; Worn& worn : outfit.garments) {
+    progress.advance("preparing the cloth", index, std::ssize(areas));
+    Part& part = body.parts[worn.part];
+    blame(part.name, [&] { ease(part, wearer, progress); });
+    if (!options.keep_mesh) refine(part, fold_edge, body, wearer);
+    const int share = std::max(static_cast<int>(options.vertices * areas[index++] / total_area), fewest_cloth_vertices);
+    Proxy proxy = blame(part.name, [&] { return make_proxy(part.mesh, share); });
+    for (Anchor& anchor : proxy.anchors) {
+      for (int& corner : anchor.corners) corner += std::ssize(outfit.cloth.rest.positions);
+    }
+    append(outfit.cloth, fasten(std::move(proxy.sheet), part.mesh, wearer, under));
+    append(under, part.mesh);
+    worn.anchors = std::move(proxy.anchors);
+  }
+}
+
 Scene undressed(const Outfit& outfit) {
   Scene scene = outfit.scene;
-  scene.body.parts.resize(scene.body.parts.size() - outfit.garments.size());
+  for (const Worn& worn : outfit.garments) scene.body.parts[worn.part] = {};
   return scene;
 }
 

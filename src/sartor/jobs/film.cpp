@@ -46,10 +46,6 @@ SheetLayout lay_out_sheet(int cells, const FilmOptions& options) {
   return {columns, rows, width, width * 3 / 2};
 }
 
-void paste(const Image& from, int left, int top, Image& to) {
-  for (int y = 0; y < from.height; ++y) std::copy_n(&from.at(0, y), from.width, &to.at(left, top + y));
-}
-
 }  // namespace
 
 bool is_film(const std::filesystem::path& path) { return is_video(path) || extension_of(path) == ".png"; }

@@ -17,7 +17,10 @@ void require_faces(const Scene& scene, std::string_view role) {
 }
 
 void scale(Body& body, float factor) {
-  for (Joint& joint : body.skeleton) joint.rest.translation *= factor;
+  for (Joint& joint : body.skeleton) {
+    joint.rest.translation *= factor;
+    for (auto& [key, offset] : joint.key_offsets) offset *= factor;
+  }
   for (Part& part : body.parts) {
     for (Vec3& position : part.mesh.positions) position *= factor;
     for (ShapeKey& key : part.keys) {
@@ -56,16 +59,12 @@ Scene load_body(const std::string& name, const Progress& progress) {
   return scene;
 }
 
-Scene load_garment(const std::string& name, const Progress& progress, const Scene* wearer) {
+Garment load_garment(const std::string& name, const Progress& progress, const Scene* wearer) {
   Scene scene = load(name, progress, wearer);
   require_faces(scene, "garment");
-  Part whole{.name = std::filesystem::path(name).stem().string()};
-  for (Part& part : scene.body.parts) {
-    part.mesh.positions = morphed_positions(part);
-    merge(whole.mesh, part.mesh);
-  }
-  scene.body = {.parts = {std::move(whole)}};
-  return scene;
+  Garment garment = make_garment(std::move(scene), std::filesystem::path(name).stem().string());
+  garment.is_made_to_measure = is_builtin(name);
+  return garment;
 }
 
 }  // namespace sartor

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "sartor/core/progress.hpp"
-#include "sartor/scene/scene.hpp"
+#include "sartor/wardrobe/garment.hpp"
 
 namespace sartor {
 
@@ -13,6 +13,6 @@ Scene load(const std::string& name, const Progress& progress = {}, const Scene* 
 Scene load_body(const std::string& name, const Progress& progress = {});
 
 // As load, with all the file's meshes as one part that is named after the file.
-Scene load_garment(const std::string& name, const Progress& progress = {}, const Scene* wearer = nullptr);
+Garment load_garment(const std::string& name, const Progress& progress = {}, const Scene* wearer = nullptr);
 
 }  // namespace sartor

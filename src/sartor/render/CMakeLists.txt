@@ -1,4 +1,4 @@
 sartor_library(render
-  SOURCES figure.cpp framing.cpp mipmap.cpp raster.cpp renderer.cpp shadows.cpp studio.cpp
+  SOURCES caption.cpp figure.cpp framing.cpp mipmap.cpp raster.cpp renderer.cpp shadows.cpp studio.cpp
   KERNELS figure_kernels.cpp picture_kernel.cpp
   PUBLIC Sartor::scene)

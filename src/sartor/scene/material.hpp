@@ -25,6 +25,7 @@ struct Material {
   float metallic = 0;
   AlphaMode alpha_mode = AlphaMode::opaque;
   float alpha_cutoff = 0.5F;
+  bool transmits = false;  // Whether light passes through it as through glass, which is not drawn here.
   bool double_sided = false;
   // The glTF material that this was read from, if any, which has what is not modelled above.
   std::shared_ptr<const struct SourceDocument> document;

@@ -12,6 +12,7 @@ struct Scene {
   std::string origin;  // The file or built-in name that it came from, for messages.
   Body body;
   std::vector<Material> materials;
+  std::vector<Vec3> loose_points;  // Vertices that no face uses and no part holds.
   bool has_units = true;  // False if the format states neither units nor an up axis, so the numbers are as written.
   // The file as it was read. Only io/ sees inside, and saves it again with our changes, so that the rest survives.
   std::shared_ptr<const SourceDocument> document;

@@ -329,7 +329,9 @@ void turn_round(Body& body) {
   constexpr Quat turn{0, 1, 0, 0};
   for (Part& part : body.parts) transform_part(part, {to_matrix(turn), {}});
   for (Joint& joint : body.skeleton) {
-    if (joint.parent < 0) joint.rest = {turn * joint.rest.translation, turn * joint.rest.rotation, joint.rest.scale};
+    if (joint.parent >= 0) continue;
+    joint.rest = {turn * joint.rest.translation, turn * joint.rest.rotation, joint.rest.scale};
+    for (auto& [key, offset] : joint.key_offsets) offset = turn * offset;
   }
   for (Clip& clip : body.clips) {
     for (auto& [property, target, interpolation, times, values] : clip.channels) {

@@ -41,6 +41,7 @@ Material read_material(const SourceDocument& document, const Json& json) {
           .metallic = is_metal ? number_or(find(metal, {"metallicFactor"}), 1) : 0,
           .alpha_mode = static_cast<AlphaMode>(mode - alpha_mode_names.begin()),
           .alpha_cutoff = number_or(find(json, {"alphaCutoff"}), 0.5F),
+          .transmits = number_or(find(json, {"extensions", "KHR_materials_transmission", "transmissionFactor"}), 0) > 0,
           .double_sided = json.value("doubleSided", false)};
 }
 

@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "sartor/io/gltf/extras.hpp"
 #include "sartor/io/gltf/material.hpp"
 
 namespace sartor {
@@ -74,6 +75,11 @@ Part read_vertices(const SourceDocument& document, const Json& primitive, const 
   for (Vec2& uv : mesh.uvs) uv = mapping(uv);
   mesh.colours = reader.colours(find(attributes, {"COLOR_0"}));
   if (joint_count > 0) part.influences = reader.influences(attributes, joint_count);
+  if (attributes.contains(perch_attribute)) {
+    part.binding.emplace();
+    for (const auto [vertex, gap] : reader.vectors<Vec2>(attributes.at(perch_attribute)))
+      part.binding->perches.push_back({static_cast<int>(std::clamp(vertex, -1.0F, 2e9F)), gap});
+  }
   for (const Json& target : find(primitive, {"targets"})) {
     ShapeKey& key = part.keys.emplace_back();
     key.positions = reader.vectors<Vec3>(find(target, {"POSITION"}));
@@ -83,7 +89,8 @@ Part read_vertices(const SourceDocument& document, const Json& primitive, const 
   return part;
 }
 
-void read_triangles(const SourceDocument& document, const Json& primitive, const SourcePrimitive& run, Mesh& mesh) {
+void read_triangles(const SourceDocument& document, const Json& primitive, const SourcePrimitive& run, Part& part) {
+  Mesh& mesh = part.mesh;
   std::vector<std::uint32_t> corners;
   if (primitive.contains("indices")) {
     corners = to_integers(read_elements(document, primitive.at("indices")), 1);
@@ -105,6 +112,11 @@ void read_triangles(const SourceDocument& document, const Json& primitive, const
   }
   const Json& material = find(primitive, {"material"});
   mesh.materials.resize(mesh.triangles.size(), material.is_null() ? -1 : material.get<int>());
+
+  corners = read_hidden_corners(primitive);
+  for (std::size_t k = 0; k + 2 < corners.size(); k += 3)
+    part.hidden.triangles.push_back({vertex(k), vertex(k + 1), vertex(k + 2)});
+  part.hidden.materials.resize(part.hidden.triangles.size(), material.is_null() ? -1 : material.get<int>());
 }
 
 void name_keys(const Json& node, const Json& mesh, std::vector<ShapeKey>& keys) {
@@ -139,15 +151,16 @@ Part read_part(const SourceDocument& document, const Json& node, std::size_t joi
     if (is_new) {
       Part more = read_vertices(document, primitive, mapping, joint_count);
       run.vertex_count = static_cast<int>(more.mesh.positions.size());
-      read_triangles(document, primitive, run, more.mesh);
+      read_triangles(document, primitive, run, more);
       run.first_vertex = static_cast<int>(part.mesh.positions.size());
       append_part(part, std::move(more));
     } else {
-      read_triangles(document, primitive, run, part.mesh);
+      read_triangles(document, primitive, run, part);
     }
     runs.push_back(run);
   }
   name_keys(node, mesh, part.keys);
+  read_binding(mesh, part);
   return part;
 }
 
@@ -284,8 +297,28 @@ Body read_body(SourceDocument& document) {
   for (const auto& [name, node] : stated) {
     body.stated_bones[name] = std::ranges::find(body.skeleton, node, &Joint::source) - body.skeleton.begin();
   }
+  for (Joint& joint : body.skeleton) joint.key_offsets = read_key_offsets(document.json.at("nodes").at(joint.source));
   if (faces_backwards(document.json)) turn_round(body);
   return std::move(body);
+}
+
+// The vertices of points and lines, which is how Blender saves those that have no face.
+std::vector<Vec3> read_loose_points(const SourceDocument& document) {
+  const Json& root = document.json;
+  const std::vector<Node> nodes = read_nodes(root);
+  const std::vector<Affine> world = world_from_nodes(nodes);
+  std::vector<Vec3> points;
+  for (const int index : shown_mesh_nodes(root, nodes)) {
+    const Json& node = root.at("nodes").at(index);
+    const Affine space = node.contains("skin") ? document.world_from_skin[node.at("skin").get<int>()] : world[index];
+    for (const Json& primitive : element(root, "meshes", node.at("mesh")).at("primitives")) {
+      const Json& positions = find(primitive, {"attributes", "POSITION"});
+      if (primitive.value("mode", int{triangle_list}) >= triangle_list || positions.is_null()) continue;
+      const VertexReader reader{document, read_elements(document, positions).count};
+      for (const Vec3 point : reader.vectors<Vec3>(positions)) points.push_back(space * point);
+    }
+  }
+  return points;
 }
 
 }  // namespace
@@ -295,8 +328,9 @@ Scene read_gltf(std::string_view bytes, const std::filesystem::path& path, const
   try {
     const auto document = std::make_shared<SourceDocument>(gltf::open_document(bytes, path));
     gltf::read_images(*document, path, progress);
-    Scene scene;
+    Scene scene{path.string()};
     scene.body = gltf::read_body(*document);
+    scene.loose_points = gltf::read_loose_points(*document);
     scene.materials = gltf::read_materials(document);
     scene.document = document;
     return scene;

@@ -9,6 +9,6 @@
 namespace sartor {
 
 // `path` is where the bytes came from, for the files that they refer to.
-Scene read_gltf(std::string_view bytes, const std::filesystem::path& path, const Progress& progress);
+Scene read_gltf(std::string_view bytes, const std::filesystem::path& path, const Progress& progress = {});
 
 }  // namespace sartor

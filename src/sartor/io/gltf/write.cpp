@@ -1,11 +1,13 @@
 // Writes a scene by editing the document that it was read from. Nodes, meshes, skins, materials and images keep their
 // indices and new ones go after them, so whatever refers to them, in any extension, stays true. Each mesh goes back
 // into the space that it came from, where its tangents and other attributes still hold.
+#include "sartor/io/gltf/write.hpp"
+
 #include <set>
 
+#include "sartor/io/gltf/extras.hpp"
 #include "sartor/io/gltf/write_material.hpp"
 #include "sartor/io/gltf/write_mesh.hpp"
-#include "sartor/io/scene_file.hpp"
 
 namespace sartor {
 namespace gltf {
@@ -52,6 +54,7 @@ std::vector<int> write_joints(Output& output, const Skeleton& skeleton) {
     nodes.push_back(is_new ? add_node(output.json, joint.name, joint.parent < 0 ? -1 : nodes[joint.parent])
                            : joint.source);
     write_transform(joint.rest, output.json["nodes"][nodes.back()]);
+    write_key_offsets(joint, output.json["nodes"][nodes.back()]);
   }
   return nodes;
 }
@@ -128,7 +131,7 @@ void write_meshes(Output& output, const Body& body, const Places& places, const 
   for (int index = 0; index < body.parts.size(); ++index) {
     const int node = places.part_nodes[index], skin = places.part_skins[index];
     const Part& part = body.parts[index];
-    if (part.mesh.triangles.empty()) continue;
+    if (part.mesh.triangles.empty() && part.hidden.triangles.empty()) continue;
     const Affine space = skin < 0 ? world[node] : world_from_skin(output.source, skin);
     std::optional<Part> moved;  // A garment's keys are too large to copy for nothing.
     if (is_invertible(space) && !nearly_equal(space, {}, 0)) transform_part(moved.emplace(part), inverse(space));

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "sartor/io/gltf/extras.hpp"
 #include "sartor/io/gltf/material.hpp"
 
 namespace sartor::gltf {
@@ -41,6 +42,12 @@ Json write_vertices(Output& output, const Part& part, const SourcePrimitive& run
   attributes["POSITION"] = output.add_vectors(slice(part.mesh.positions, run));
   if (has_normals) attributes["NORMAL"] = write_normals(output, slice(part.mesh.normals, run));
   if (!slots.empty()) write_influences(output, slice(part.influences, run), slots, attributes);
+  if (part.binding) {
+    std::vector<Vec2> perches;
+    for (const auto [vertex, gap] : slice(part.binding->perches, run))
+      perches.push_back({static_cast<float>(vertex), gap});
+    attributes[perch_attribute] = output.add(perches, float32, 2, Use::vertices);
+  }
   for (const ShapeKey& key : part.keys) {
     Json target{{"POSITION", output.add_offsets(slice(key.positions, run))}};
     if (has_normals && !key.normals.empty()) target["NORMAL"] = output.add_offsets(slice(key.normals, run));
@@ -49,18 +56,40 @@ Json write_vertices(Output& output, const Part& part, const SourcePrimitive& run
   return primitive;
 }
 
-// The indices of the run's triangles of one material; -1 if there are none.
-int write_indices(Output& output, const Mesh& mesh, const SourcePrimitive& run, std::span<const int> materials,
-                  int material) {
-  std::vector<std::uint32_t> corners;
-  for (int triangle = 0; triangle < mesh.triangles.size(); ++triangle) {
-    const int first = mesh.triangles[triangle][0] - run.first_vertex;
-    if (materials[triangle] != material || first < 0 || first >= run.vertex_count) continue;
-    for (const int vertex : mesh.triangles[triangle]) corners.push_back(vertex - run.first_vertex);
+// The document's material for each of a part's triangles, and then for each of its hidden ones.
+std::vector<int> face_materials(const Part& part, std::span<const int> materials) {
+  std::vector<int> own = part.mesh.materials;
+  own.resize(part.mesh.triangles.size(), -1);
+  own.insert(own.end(), part.hidden.materials.begin(), part.hidden.materials.end());
+  for (int& material : own) material = material < 0 ? -1 : materials[material];
+  return own;
+}
+
+// The corners of a run's triangles of one material.
+struct Corners {
+  std::vector<std::uint32_t> shown, hidden;
+};
+
+// A primitive cannot be empty, so where all its faces are hidden, one stays.
+Corners find_corners(const Part& part, const SourcePrimitive& run, std::span<const int> materials, int material) {
+  Corners corners;
+  const std::size_t shown = part.mesh.triangles.size();
+  for (std::size_t face = 0; face < materials.size(); ++face) {
+    const Triangle& t = face < shown ? part.mesh.triangles[face] : part.hidden.triangles[face - shown];
+    if (materials[face] != material || t[0] < run.first_vertex || t[0] >= run.first_vertex + run.vertex_count) continue;
+    auto& list = face < shown || corners.shown.empty() ? corners.shown : corners.hidden;
+    for (const int vertex : t) list.push_back(vertex - run.first_vertex);
   }
-  if (corners.empty()) return -1;
-  if (run.vertex_count > 65535) return output.add(corners, uint32, 1, Use::indices);
-  return output.add(std::vector<std::uint16_t>(corners.begin(), corners.end()), uint16, 1, Use::indices);
+  return corners;
+}
+
+void write_faces(Output& output, const Corners& corners, const SourcePrimitive& run, int material, Json& primitive) {
+  const std::vector<std::uint32_t>& shown = corners.shown;
+  primitive["indices"] = run.vertex_count > 65535 ? output.add(shown, uint32, 1, Use::indices)
+                                                  : output.add(std::vector<std::uint16_t>(shown.begin(), shown.end()),
+                                                               uint16, 1, Use::indices);
+  if (material >= 0) primitive["material"] = material;
+  write_hidden_corners(corners.hidden, primitive);
 }
 
 // Adds those of the source's attributes that we have not written ourselves.
@@ -93,7 +122,8 @@ Json without_stale_data(Json primitive) {
 Json merge_primitive(Output& output, const Json& source, Json ours) {
   Json attributes = source.at("attributes");
   for (const auto& item : source.at("attributes").items()) {
-    if (item.key().starts_with("JOINTS_") || item.key().starts_with("WEIGHTS_")) attributes.erase(item.key());
+    if (item.key().starts_with("JOINTS_") || item.key().starts_with("WEIGHTS_") || item.key() == perch_attribute)
+      attributes.erase(item.key());
   }
   carry_attributes(output, attributes, ours["attributes"]);
   const Json& targets = find(source, {"targets"});
@@ -115,13 +145,12 @@ Json rewrite_primitives(Output& output, const Part& part, const Json& sources, s
   Json primitives = Json::array();
   const auto write = [&](const SourcePrimitive& run, int material) {
     if (!written.emplace(run.first_vertex, material).second) return;
-    const int indices = write_indices(output, part.mesh, run, materials, material);
-    if (indices < 0) return;
+    const Corners corners = find_corners(part, run, materials, material);
+    if (corners.shown.empty()) return;
     Json& shared = vertices[run.first_vertex];
     if (shared.is_null()) shared = write_vertices(output, part, run, slots);
     Json primitive = merge_primitive(output, sources.at(run.index), shared);
-    primitive["indices"] = indices;
-    if (material >= 0) primitive["material"] = material;
+    write_faces(output, corners, run, material, primitive);
     primitives.push_back(std::move(primitive));
   };
   for (int index = 0; index < sources.size(); ++index) {
@@ -162,8 +191,7 @@ Json write_primitives(Output& output, const Part& part, std::span<const int> slo
   std::map<Json, int> uvs;  // By texture transform.
   for (const int index : std::set(materials.begin(), materials.end())) {
     Json primitive = shared, material = index < 0 ? Json() : output.json["materials"][index];
-    primitive["indices"] = write_indices(output, mesh, all, materials, index);
-    if (index >= 0) primitive["material"] = index;
+    write_faces(output, find_corners(part, all, materials, index), all, index, primitive);
     int sets = mesh.uvs.empty() ? 0 : 1;
     filter_references(material, [&](const Json& reference) {
       sets = std::max(sets, uv_mapping(reference).set + 1);
@@ -206,13 +234,12 @@ Json write_mesh(Output& output, const Part& part, std::span<const int> slots, st
   if (output.source.primitives.contains(part.source)) {
     mesh = element(root, "meshes", root.at("nodes").at(part.source).at("mesh"));
   }
-  std::vector<int> material_of(part.mesh.triangles.size(), -1);
-  std::ranges::transform(part.mesh.materials, material_of.begin(),
-                         [&](int own) { return own < 0 ? -1 : materials[own]; });
+  const std::vector<int> material_of = face_materials(part, materials);
   mesh["primitives"] = has_source_vertices(output.source, part)
                            ? rewrite_primitives(output, part, mesh["primitives"], slots, material_of)
                            : write_primitives(output, part, slots, material_of);
   write_key_names(part, mesh);
+  write_binding(part.binding, mesh);
   return mesh;
 }
 

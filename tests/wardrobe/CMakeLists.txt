@@ -1,0 +1,1 @@
+sartor_tests(wardrobe SOURCES wardrobe_test.cpp LINK Sartor::jobs)
