@@ -232,6 +232,11 @@ TEST_F(Fitting, MovesAGarmentToABodyOfAnotherPoseAndBuildWithOrWithoutARig) {
   }
 }
 
+TEST_F(Fitting, RefusesToMoveAGarmentToWhatIsNoFigure) {
+  EXPECT_THAT(error_of([&] { fit(make_scene({make_ball({0, 1, 0}, 1, -1)}), {top}, {.made_for = mannequin}); }),
+              HasSubstr("mannequin: is too unlike"));
+}
+
 TEST_F(Fitting, WritesTheSameBytesOnAnyNumberOfThreads) {
   set_thread_count(1);
   const std::string alone = encode_glb(fit(mannequin, {top, top}, {.hide = true}));

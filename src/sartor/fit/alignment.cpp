@@ -26,9 +26,9 @@ Affine measure(Vec3 start, Vec3 end, Vec3 across, const Wearer& wearer) {
 }
 
 // Girth that could not be measured goes with the height.
-Affine match(Affine from, Affine to, Vec3 from_start, Vec3 to_start, float growth) {
+Affine match(Affine from, Affine to, Vec3 from_start, Vec3 to_start, Quat rotation, float growth) {
   if (from.linear.x == Vec3{} || from.linear.z == Vec3{} || to.linear.x == Vec3{} || to.linear.z == Vec3{}) {
-    const Mat3 turn = to_matrix(rotation_between(from.linear.y, to.linear.y)) * growth;
+    const Mat3 turn = to_matrix(rotation) * growth;
     return {turn, to_start - turn * from_start};
   }
   return to * inverse(from);
@@ -41,23 +41,28 @@ std::vector<Affine> align_bodies(const Skeleton& skeleton, const Anatomy& from, 
   const Box from_box = bounds(from_skin.skin().surface.positions), to_box = bounds(to_skin.skin().surface.positions);
   const float growth = to_box.size().y / from_box.size().y;
   std::vector<std::optional<Affine>> maps(skeleton.size());
+  const auto facing = [](const Anatomy& anatomy) {
+    return frame_of(anatomy.at(Bone::left_upper_arm) - anatomy.at(Bone::right_upper_arm), upward);
+  };
+  const Quat yaw = facing(to) * inverse(facing(from));
+  const Vec3 left = facing(from) * leftward;
   const auto segment = [&](auto start_of, auto end_of, Vec3 across) {
-    const Quat turn = rotation_between(end_of(from) - start_of(from), end_of(to) - start_of(to));
+    const Quat turn = rotation_between(yaw * (end_of(from) - start_of(from)), end_of(to) - start_of(to)) * yaw;
     return match(measure(start_of(from), end_of(from), across, from_skin),
-                 measure(start_of(to), end_of(to), turn * across, to_skin), start_of(from), start_of(to), growth);
+                 measure(start_of(to), end_of(to), turn * across, to_skin), start_of(from), start_of(to), turn, growth);
   };
   const auto at = [](Bone bone) { return [bone](const Anatomy& anatomy) { return anatomy.at(bone); }; };
   const auto between = [](Bone bone) { return [bone](const Anatomy& anatomy) { return anatomy.between(bone); }; };
 
   // Rigs agree on where limbs start, but hardly on the joints of the spine.
-  const Affine trunk = segment(between(Bone::left_upper_leg), between(Bone::left_upper_arm), leftward);
+  const Affine trunk = segment(between(Bone::left_upper_leg), between(Bone::left_upper_arm), left);
   for (const Bone limb : limbs) {
     for (const Bone bone : {limb, limb + 1})
       maps[from.bones[bone]] = segment(at(bone), at(bone + 1), perpendicular(from.along(bone)));
     // A hand goes on from its forearm, and a foot stays flat.
     const Bone end = limb + 2;
     const Mat3 turn =
-        to_matrix(is_leg(limb) ? Quat{} : rotation_between(from.along(limb + 1), to.along(limb + 1))) * growth;
+        to_matrix(is_leg(limb) ? yaw : rotation_between(yaw * from.along(limb + 1), to.along(limb + 1)) * yaw) * growth;
     Vec3 place = to.at(end);
     if (is_leg(limb)) place.y = to_box.low.y + growth * (from.at(end).y - from_box.low.y);
     maps[from.bones[end]] = {turn, place - turn * from.at(end)};
@@ -65,7 +70,7 @@ std::vector<Affine> align_bodies(const Skeleton& skeleton, const Anatomy& from, 
   const auto crown = [&](const Anatomy& anatomy) {
     return Vec3{anatomy.at(Bone::head).x, (&anatomy == &from ? from_box : to_box).high.y, anatomy.at(Bone::head).z};
   };
-  maps[from.bones[Bone::head]] = segment(at(Bone::head), crown, leftward);
+  maps[from.bones[Bone::head]] = segment(at(Bone::head), crown, left);
 
   std::vector<Affine> matrices;
   for (int joint = 0; joint < skeleton.size(); ++joint)

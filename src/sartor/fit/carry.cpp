@@ -82,12 +82,9 @@ std::vector<Patches> make_patches(const KeyedSurface& skin) {
     const Vec3 normal = area_normal(rest, t);
     const int steps = std::min(1 + static_cast<int>(std::sqrt(length(normal)) / (1.5F * finest_cell)), 32);
     const float area = length(normal) / (steps * (steps + 1));
-    for (int i = 0; i < steps && area > 0; ++i) {
-      for (int j = 0; i + j < steps; ++j) {
-        const Vec3 shares = Vec3{3.0F * i + 1, 3.0F * j + 1, 3.0F * (steps - i - j) - 2} / (3 * steps);
-        finest.add(interpolate(rest, t, shares), normalize(normal), area, t, shares);
-      }
-    }
+    if (area == 0) continue;
+    for_each_inner_point(
+        steps, [&](Vec3 shares) { finest.add(interpolate(rest, t, shares), normalize(normal), area, t, shares); });
   }
   std::vector<Patches> pyramid;
   pyramid.push_back(finest.finish(skin.points));

@@ -48,8 +48,9 @@ struct ContactSearch::Probe {
   Vec3 barycentric;
   float clearance;  // For an overlap, negative behind the triangle.
   float stiffness;
-  float sag = 0;   // How much nearer than all its corners it may be.
-  int vertex = 0;  // Of an overlap.
+  float sag = 0;        // How much nearer than all its corners it may be.
+  float diligence = 1;  // The share of rounds in which it looks for new blends. Less where its neighbours are close.
+  int vertex = 0;       // Of an overlap.
 
   std::vector<Touch> touches;  // The tightest first.
   bool is_in_crevice = false;  // In any blend so far.
@@ -76,7 +77,7 @@ class ContactSearch::Climber {
       if (!hint->touches.empty() && hint->slack() < margin + probe.sag) visit(hint->touches[0].contact.blend);
     }
     if (round_ == 0 || touches_.empty()) visit({});
-    if (cloth_.keys() > 0) explore();
+    if (cloth_.keys() > 0 && (round_ == 0 || probe.was_surprised || random_() % 256 < 256 * probe.diligence)) explore();
 
     probe.was_surprised = std::ranges::any_of(std::span(touches_).subspan(known), [&](const Touch& touch) {
       return touch.contact.slack < -std::abs(probe.clearance) / 2;
@@ -351,7 +352,8 @@ ContactSearch::ContactSearch(const Surface& sheet, std::span<const float> cleara
     const float clearance = clearances[t[0]] * shares.x + clearances[t[1]] * shares.y + clearances[t[2]] * shares.z;
     const float area = std::clamp(interpolate(areas, t, shares), 2e-5F, square(probe_spacing));
     probes_.push_back({kind, obstacle, t, shares, obstacle > 0 ? layer_clearance : clearance, skin_stiffness * area,
-                       square(longest_side(sheet.positions, t)) / (8 * tightest_radius)});
+                       square(longest_side(sheet.positions, t)) / (8 * tightest_radius),
+                       std::max(area / square(probe_spacing / 2), 0.3F)});
   };
   for (int obstacle = 0; obstacle < obstacles.size(); ++obstacle) {
     for (int vertex = 0; vertex < areas.size(); ++vertex)
@@ -367,16 +369,13 @@ ContactSearch::ContactSearch(const Surface& sheet, std::span<const float> cleara
     for (const Triangle& t : sheet.triangles) {
       if (longest_side(sheet.positions, t) < probe_spacing / 2) continue;
       const int steps = 1 + static_cast<int>(std::sqrt(length(area_normal(sheet.positions, t))) / (2 * probe_spacing));
-      for (int i = 0; i < steps; ++i) {
-        for (int j = 0; i + j < steps; ++j)
-          add(Kind::face, t, Vec3{3.0F * i + 1, 3.0F * j + 1, 3.0F * (steps - i - j) - 2} / (3 * steps), obstacle);
-      }
+      for_each_inner_point(steps, [&](Vec3 shares) { add(Kind::face, t, shares, obstacle); });
     }
   }
   for (const auto [vertex, triangle, barycentric, gap] : overlaps) {
     probes_.push_back({Kind::overlap, 0, sheet.triangles[triangle], barycentric,
                        std::copysign(std::min(sheet_clearance, 0.7F * std::abs(gap)), gap),
-                       sheet_stiffness * areas[vertex], 0, vertex});
+                       sheet_stiffness * areas[vertex], 0, 1, vertex});
   }
 }
 

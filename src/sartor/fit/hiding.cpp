@@ -35,17 +35,15 @@ bool is_opaque(const Mesh& mesh, int face, std::span<const Material> materials) 
   const float span = std::max({distance(mesh.uvs[t[0]], mesh.uvs[t[1]]), distance(mesh.uvs[t[1]], mesh.uvs[t[2]]),
                                distance(mesh.uvs[t[2]], mesh.uvs[t[0]])});
   const int steps = static_cast<int>(std::min(span * std::max(image.width, image.height) + 1, 256.0F));
-  for (int i = 0; i < steps; ++i) {
-    for (int j = 0; i + j < steps; ++j) {
-      const Vec2 uv =
-          interpolate(mesh.uvs, t, Vec3{3.0F * i + 1, 3.0F * j + 1, 3.0F * (steps - i - j) - 2} / (3 * steps));
-      const auto texel = [](float at, int size) {
-        return std::min(static_cast<int>((at - std::floor(at)) * size), size - 1);
-      };
-      if (alpha * image.at(texel(uv.x, image.width), texel(uv.y, image.height)).a < least * 255) return false;
-    }
-  }
-  return true;
+  const auto texel = [](float at, int size) {
+    return std::min(static_cast<int>((at - std::floor(at)) * size), size - 1);
+  };
+  std::uint8_t thinnest = 255;
+  for_each_inner_point(steps, [&](Vec3 shares) {
+    const Vec2 uv = interpolate(mesh.uvs, t, shares);
+    thinnest = std::min(thinnest, image.at(texel(uv.x, image.width), texel(uv.y, image.height)).a);
+  });
+  return alpha * thinnest >= least * 255;
 }
 
 // One way that the figure may look.

@@ -18,7 +18,6 @@ constexpr float rest_stiffness = 200;
 constexpr float contact_knee = 0.004F;  // m of depth, beyond which a contact pushes no harder.
 constexpr float least_target = 3e-4F;   // m.
 constexpr float key_reach = 0.1F;       // m.
-constexpr int fewest_sums = 36;
 constexpr float stiffest_link = 10;
 constexpr float least_area = 2e-6F;  // m², which keeps slivers from being stiff beyond what floats can follow.
 
@@ -83,7 +82,7 @@ KeyEnergy::KeyEnergy(const KeyProblem& problem)
 // The rest shape and each key alone weigh 1, and a sample of pairs and triples weighs as much as the keys together.
 void KeyEnergy::choose_blends() {
   const int keys = cloth_.keys(), columns = cloth_.columns();
-  const int count = keys < 2 ? block_size : padded(columns + std::max(keys, fewest_sums));
+  const int count = keys < 2 ? block_size : padded(columns + std::max(keys, cloth_.points() < 5000 ? 36 : 20));
   blends_from_columns_ = Matrix::Zero(cloth_.stride(), count);
   blend_weights_.assign(count, keys < 2 ? 0 : 1.0F * keys / (count - columns));
   std::minstd_rand random;
@@ -160,10 +159,6 @@ void KeyEnergy::refactor() {
 
   upper_ = factors_.matrixL().nestedExpression().cast<float>().transpose();
   lower_ = upper_.transpose();
-  const int* order = factors_.permutationPinv().indices().data();
-  for (auto* factor : {&lower_, &upper_}) {
-    for (int& column : std::span(factor->innerIndexPtr(), factor->nonZeros())) column = order[column];
-  }
   inverse_diagonal_ = factors_.vectorD().cwiseInverse().cast<float>();
 }
 
@@ -237,13 +232,31 @@ void KeyEnergy::precondition(Vector& vector) {
   const auto rows = [](const auto& matrix) {
     return SparseRows{matrix.outerIndexPtr(), matrix.innerIndexPtr(), matrix.valuePtr()};
   };
-  const int stride = 3 * cloth_.stride();
   if (freedom_.size() > 0) vector.array() *= freedom_.array();
   multiply(vector.data(), inverse_gram_, cloth_.columns(), force_.data());
+
+  // Substitution is bound by memory, so it works on each block of values packed tightly, in the factor's order.
+  const int count = cloth_.points(), columns = cloth_.columns(), blocks = padded(3 * columns) / block_size;
+  const int* order = factors_.permutationPinv().indices().data();
+  packed_.resize(std::size_t{1} * blocks * count * block_size);
+  parallel_for(blocks, 1, [&](int block) {
+    const int used = std::min(block_size, 3 * columns - block * block_size);
+    std::array<int, block_size> places{};
+    for (int lane = 0, at = block * block_size; lane < used; ++lane, ++at)
+      places[lane] = at / columns * cloth_.stride() + at % columns;
+    float* packed = packed_.data() + std::size_t{1} * block * count * block_size;
+    const auto start = [&](int row) { return Eigen::Index{3} * order[row] * cloth_.stride(); };
+    for (int row = 0; row < count; ++row) {
+      for (int lane = 0; lane < used; ++lane) packed[row * block_size + lane] = force_[start(row) + places[lane]];
+    }
+    launch_here(
+        SubstitutionKernel{rows(lower_), rows(upper_), order, inverse_diagonal_.data(), areas_.data(), packed, count},
+        0, block_size);
+    for (int row = 0; row < count; ++row) {
+      for (int lane = 0; lane < used; ++lane) force_[start(row) + places[lane]] = packed[row * block_size + lane];
+    }
+  });
   vector.swap(force_);
-  launch(SubstitutionKernel{rows(lower_), rows(upper_), factors_.permutationPinv().indices().data(),
-                            inverse_diagonal_.data(), areas_.data(), vector.data(), cloth_.points(), stride},
-         stride / block_size, 1);
   if (freedom_.size() > 0) vector.array() *= freedom_.array();
 }
 

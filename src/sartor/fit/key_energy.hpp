@@ -61,7 +61,7 @@ class KeyEnergy {
   Vector inverse_diagonal_;
 
   Vector rough_, astray_, bent_, force_;
-  Buffer<float> blended_, blended_gradient_;
+  Buffer<float> blended_, blended_gradient_, packed_;
 };
 
 }  // namespace sartor

@@ -105,7 +105,7 @@ KeyTable solve_keys(const KeyProblem& problem, std::span<const Obstacle> obstacl
     energy.set_contacts(search.find(energy.cloth_at(shifts)), std::pow(first_firmness, 1 - ripeness));
     energy.tether(shifts, first_tether * std::pow(last_tether / first_tether, ripeness));
     if (round <= firming_rounds) energy.refactor();
-    minimiser.run(energy, shifts, steps);
+    minimiser.run(energy, shifts, round > firming_rounds + 1 ? steps - 2 : steps);
   }
   return energy.cloth_at(shifts);
 }

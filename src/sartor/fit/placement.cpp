@@ -9,19 +9,6 @@ namespace {
 
 constexpr int sample_count = 200;
 
-// Centres of triangles, chosen evenly by area.
-std::vector<Vec3> sample(const Surface& garment) {
-  const double spacing = 2.0 * area(garment) / sample_count;
-  if (!(spacing > 0 && std::isfinite(spacing))) throw Error("has no faces with any area");
-  std::vector<Vec3> samples;
-  double passed = 0;
-  for (const Triangle& t : garment.triangles) {
-    passed += length(area_normal(garment.positions, t));
-    while (passed > (samples.size() + 0.5) * spacing) samples.push_back(centroid(garment.positions, t));
-  }
-  return samples;
-}
-
 struct Verdict {
   float misfit = infinity;  // m. How far its top floats, and thrice how deep the whole sinks, with outliers capped.
   float worn_share = 0;     // Of the cloth, lying close over the skin.
@@ -68,7 +55,8 @@ Affine world_from_file(const Placement& placement) {
 
 Placement find_placement(const Surface& garment, const Wearer& wearer, const PlacementHints& hints, bool is_oversized) {
   const float reach = is_oversized ? 0.25F : 0.05F;  // m from the skin that cloth still counts as worn.
-  const std::vector<Vec3> samples = sample(garment);
+  if (!std::isnormal(area(garment))) throw Error("has no faces with any area");
+  const std::vector<Vec3> samples = sample_evenly(garment, sample_count);
   Placement best{hints.unit.value_or(units[0]), hints.up.value_or(UpAxis::y)};
   const Verdict plain = judge(samples, best, wearer, reach);
   Verdict leading = is_worn(plain) ? plain : Verdict{};

@@ -1,7 +1,5 @@
 #include "sartor/fit/quality.hpp"
 
-#include <numeric>
-#include <random>
 #include <set>
 
 #include "sartor/body/puppet.hpp"
@@ -15,23 +13,6 @@ namespace {
 constexpr int sample_count = 30'000;
 constexpr float tolerance = 0.0005F;  // m.
 
-// Evenly by area.
-std::vector<Vec3> sample(const Surface& surface) {
-  std::minstd_rand random;
-  const auto fraction = [&] { return static_cast<float>(random()) / static_cast<float>(std::minstd_rand::max()); };
-  const double spacing = 2.0 * area(surface) / sample_count;
-  std::vector<Vec3> samples;
-  double passed = 0;
-  for (const Triangle& t : surface.triangles) {
-    passed += length(area_normal(surface.positions, t));
-    while (passed > (samples.size() + 0.5) * spacing) {
-      const float out = std::sqrt(fraction()), across = fraction();
-      samples.push_back(interpolate(surface.positions, t, {1 - out, out * across, out * (1 - across)}));
-    }
-  }
-  return samples;
-}
-
 float percentile(std::vector<float> values, float share) {
   if (values.empty()) return 0;
   const auto place = values.begin() + static_cast<std::ptrdiff_t>(share * (values.size() - 1));
@@ -40,11 +21,6 @@ float percentile(std::vector<float> values, float share) {
 }
 
 bool share_a_vertex(const Triangle& a, const Triangle& b) { return std::ranges::find_first_of(a, b) != a.end(); }
-
-Triangle sorted(Triangle t) {
-  std::ranges::sort(t);
-  return t;
-}
 
 }  // namespace
 
@@ -96,7 +72,7 @@ Quality QualityGauge::measure(std::span<const std::vector<Vec3>> parts) const {
 }
 
 void QualityGauge::measure_poke(const Surface& cloth, const Sight& sight, Quality& quality) const {
-  const std::vector<Vec3> samples = sample(cloth);
+  const std::vector<Vec3> samples = sample_evenly(cloth, sample_count);
   std::vector<float> gaps(samples.size());
   std::vector<char> pokes(samples.size());
   std::vector<Vec3> spots(samples.size());

@@ -7,8 +7,8 @@ namespace {
 
 // Σ values × rows[columns] over one row of the matrix, in four sums that do not wait for each other.
 template <class Lane>
-SARTOR_INLINE Lane sparse_dot(const SparseRows& matrix, int row, const float* rows, std::size_t stride) {
-  const auto term = [&](int at) { return load<Lane>(rows + matrix.columns[at] * stride) * matrix.values[at]; };
+SARTOR_INLINE Lane sparse_dot(const SparseRows& matrix, int row, const float* rows) {
+  const auto term = [&](int at) { return load<Lane>(rows + matrix.columns[at] * block_size) * matrix.values[at]; };
   Lane a(0), b(0), c(0), d(0);
   int at = matrix.starts[row];
   const int end = matrix.starts[row + 1];
@@ -46,18 +46,14 @@ void LaplacianKernel::run_one(int vertex) const {
 }
 
 template <class Lane>
-void SubstitutionKernel::run_one(int block) const {
-  for (int first = block * block_size; first < (block + 1) * block_size; first += width<Lane>) {
-    const auto place = [&](int row) { return values + std::size_t{1} * order[row] * stride + first; };
-    for (const bool is_second : {false, true}) {
-      for (int row = 0; row < rows; ++row) {
-        const float scale = is_second ? areas[order[row]] : 1;
-        put(place(row), load<Lane>(place(row)) * scale - sparse_dot<Lane>(lower, row, values + first, stride));
-      }
-      for (int row = rows - 1; row >= 0; --row)
-        put(place(row),
-            load<Lane>(place(row)) * inverse_diagonal[row] - sparse_dot<Lane>(upper, row, values + first, stride));
-    }
+void SubstitutionKernel::run(int first) const {
+  const auto place = [&](int row) { return values + row * block_size + first; };
+  for (const bool is_second : {false, true}) {
+    for (int row = 0; row < rows; ++row)
+      put(place(row),
+          load<Lane>(place(row)) * (is_second ? areas[order[row]] : 1) - sparse_dot<Lane>(lower, row, place(0)));
+    for (int row = rows - 1; row >= 0; --row)
+      put(place(row), load<Lane>(place(row)) * inverse_diagonal[row] - sparse_dot<Lane>(upper, row, place(0)));
   }
 }
 

@@ -34,16 +34,16 @@ struct LaplacianKernel {
   void run_one(int vertex) const;
 };
 
-// Multiplies one block of columns by R⁻¹ M R⁻¹ in place, where R = P' L D L' P and M holds the areas.
+// Multiplies block_size columns by R⁻¹ M R⁻¹ in place, where R = L D L' and M holds the areas.
 struct SubstitutionKernel {
-  SparseRows lower, upper;  // L and L' without their diagonals, with columns in the unpermuted numbering.
+  SparseRows lower, upper;  // L and L' without their diagonals.
   const int* order;         // The vertex of each row.
   const float *inverse_diagonal, *areas;
   float* values;
-  int rows, stride;
+  int rows;
 
   template <class Lane>
-  void run_one(int block) const;
+  void run(int first) const;
 };
 
 // A triangle as it was cut: its deformation's two columns are a × ab, and b × ab + c × ac.

@@ -18,7 +18,7 @@ namespace {
 
 constexpr float tack_weight = 2, glue_weight = 0.5F;  // Against about 1 for an edge.
 // Fitting is smooth, so a larger sheet is solved on a proxy.
-constexpr int largest_sheet = 12'000, proxy_vertices = 6000;
+constexpr int largest_sheet = 7000, proxy_vertices = 6000;
 
 // All in metres.
 constexpr float least_clearance = 0.0015F;

@@ -33,6 +33,22 @@ std::vector<Vec3> vertex_normals(std::span<const Vec3> positions, std::span<cons
   return normals;
 }
 
+// Within a triangle they follow the R2 sequence (Roberts 2018).
+std::vector<Vec3> sample_evenly(const Surface& surface, int count) {
+  const double spacing = 2.0 * area(surface) / count;
+  std::vector<Vec3> samples;
+  const auto fraction = [&](double step) { return static_cast<float>(std::fmod(0.5 + step * samples.size(), 1.0)); };
+  double passed = 0;
+  for (const Triangle& t : surface.triangles) {
+    passed += length(area_normal(surface.positions, t));
+    while (samples.size() < count && passed > (samples.size() + 0.5) * spacing) {
+      const float out = std::sqrt(fraction(0.7548776662)), across = fraction(0.5698402910);
+      samples.push_back(interpolate(surface.positions, t, {1 - out, out * across, out * (1 - across)}));
+    }
+  }
+  return samples;
+}
+
 void transform(Mesh& mesh, const Affine& map) {
   for (Vec3& position : mesh.positions) position = map * position;
   const Mat3 normal_map = transpose(inverse(map.linear));

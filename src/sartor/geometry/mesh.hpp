@@ -46,6 +46,21 @@ inline bool is_sliver(std::span<const Vec3> positions, const Triangle& t) {
   return length(area_normal(positions, t)) <= 0.01F * longest * longest;
 }
 
+// The same for any order of its corners.
+inline Triangle sorted(Triangle t) {
+  std::ranges::sort(t);
+  return t;
+}
+
+// Calls visit(barycentric) at steps × (steps + 1) / 2 points spread over the inside of a triangle.
+template <class Visit>
+void for_each_inner_point(int steps, const Visit& visit) {
+  for (int i = 0; i < steps; ++i) {
+    for (int j = 0; i + j < steps; ++j)
+      visit(Vec3{3.0F * i + 1, 3.0F * j + 1, 3.0F * (steps - i - j) - 2} / (3 * steps));
+  }
+}
+
 template <class Value>
 Value interpolate(const std::vector<Value>& values, const Triangle& t, Vec3 barycentric) {
   return values[t[0]] * barycentric.x + values[t[1]] * barycentric.y + values[t[2]] * barycentric.z;
@@ -57,6 +72,9 @@ float area(const Surface& surface);
 std::vector<float> vertex_areas(const Surface& surface);
 // Unit normals, weighted by area. Zero at a vertex with no triangle.
 std::vector<Vec3> vertex_normals(std::span<const Vec3> positions, std::span<const Triangle> triangles);
+
+// About `count` points, spread evenly by area.
+std::vector<Vec3> sample_evenly(const Surface& surface, int count);
 
 // Moves positions and normals; a mirror also reverses the triangles.
 void transform(Mesh& mesh, const Affine& map);

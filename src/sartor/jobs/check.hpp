@@ -10,10 +10,10 @@
 namespace sartor {
 
 struct CheckLimits {
-  float poke_percent = 0.5F;
-  float pose_poke_percent = 10;
-  float crossing_cm = 50;
-  float skew = 2.5F;
+  float poke_percent = 0.25F;  // In any shape.
+  float pose_poke_percent = 5;
+  float crossing_cm = 30;  // Between layers, in any shape.
+  float skew = 3;          // Under any one key.
 };
 
 struct CheckJob {

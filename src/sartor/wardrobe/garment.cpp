@@ -101,7 +101,6 @@ Binding make_binding(std::span<const Vec3> positions, const Body& body, const We
 }
 
 void cover(Binding& binding, const std::vector<bool>& triangles, const Body& body, const Skin& skin) {
-  const auto sorted = [](Triangle t) { return std::ranges::sort(t), t; };
   std::vector<bool> covered(skin.surface.positions.size());
   for (int triangle = 0; triangle < triangles.size(); ++triangle) {
     for (const int vertex : skin.surface.triangles[triangle]) covered[vertex] = covered[vertex] || triangles[triangle];
@@ -139,8 +138,7 @@ void hide_covered(Body& body, const Binding& binding) {
     hide_faces(body.parts[index], [&](Triangle t) {
       for (int& vertex : t) vertex += starts[index];
       if (!covered[t[0]] || !covered[t[1]] || !covered[t[2]]) return false;
-      std::ranges::sort(t);
-      return !spared.contains(t);
+      return !spared.contains(sorted(t));
     });
   }
 }
