@@ -70,13 +70,8 @@ std::vector<Vec3> draw_onto(const Surface& source, const Wearer& target, const W
   return offsets;
 }
 
-// Of the skin's area, what had to move by over a twentieth of its height even with its limbs in place.
-float far_share(const Surface& skin, std::span<const Vec3> offsets) {
-  const float far = bounds(skin.positions).size().y / 20;
-  float moved = 0;
-  for (int vertex = 0; const float area : vertex_areas(skin)) moved += length(offsets[vertex++]) > far ? area : 0;
-  return moved / area(skin);
-}
+// The same at any scale.
+float stoutness(const Surface& skin) { return area(skin) / square(bounds(skin.positions).size().y); }
 
 }  // namespace
 
@@ -96,10 +91,9 @@ BodyChange map_body(const Body& from, const Humanoid& from_bones, Skin from_skin
   change.pose = align_bodies(source.skeleton, source.anatomy, *change.from, target.anatomy, to_skin);
   Surface posed = change.from->skin().surface;
   posed.positions = skin(posed.positions, change.from->skin().influences, change.pose);
-  const bool is_posed = std::ranges::all_of(posed.positions, is_finite);
-  if (is_posed) change.keys = {{.positions = draw_onto(posed, to_skin, *change.from), .weight = 1}};
-  if (!is_posed || far_share(posed, change.keys[0].positions) > 0.5F)
+  if (!(std::abs(std::log(stoutness(posed) / stoutness(change.from->skin().surface))) < std::log(4.0F)))
     throw Error("is too unlike the body to be matched with it; both must be upright human figures");
+  change.keys = {{.positions = draw_onto(posed, to_skin, *change.from), .weight = 1}};
   return change;
 }
 

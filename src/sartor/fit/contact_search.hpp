@@ -6,34 +6,9 @@
 #pragma once
 
 #include "sartor/fit/obstacle.hpp"
+#include "sartor/fit/probe.hpp"
 
 namespace sartor {
-
-// Asks that, in one blend, normal · Σ shares × vertices be at least `least`.
-struct KeyContact {
-  std::array<int, 4> vertices{};
-  std::array<float, 4> shares{};
-  Blend blend;
-  Vec3 normal;
-  float least = 0;
-  float stiffness = 0;
-  float slack = infinity;  // m by which it was met when it was found.
-};
-
-inline Vec3 point_of(const KeyContact& contact, const KeyTable& cloth) {
-  Vec3 point;
-  for (int k = 0; k < 4; ++k) {
-    if (contact.shares[k] != 0) point += cloth.at(contact.vertices[k], contact.blend) * contact.shares[k];
-  }
-  return point;
-}
-
-// A vertex that lies over a triangle of the same garment, and is to stay on its side of it.
-struct Overlap {
-  int vertex, triangle;
-  Vec3 barycentric;
-  float gap;  // m along the triangle's normal.
-};
 
 class ContactSearch {
  public:
@@ -41,17 +16,13 @@ class ContactSearch {
   // The first obstacle is the skin. They must outlive this.
   ContactSearch(const Surface& sheet, std::span<const float> clearances, std::span<const Overlap> overlaps,
                 std::span<const Obstacle> obstacles, float rest_share = 1);
-  ~ContactSearch();
 
   // The contacts that are broken or nearly so, with the sheet's vertices at `cloth`.
   std::vector<KeyContact> find(const KeyTable& cloth);
 
  private:
-  struct Probe;
-  class Climber;
-
   std::span<const Obstacle> obstacles_;
-  std::vector<Probe> probes_;  // For each obstacle one at each vertex; then those between vertices, and the overlaps.
+  std::vector<ClothProbe> probes_;
   float rest_share_;
   int round_ = 0;
 };

@@ -13,24 +13,24 @@ constexpr int rounds = 4;
 constexpr float clearance = 0.001F;
 constexpr float spread = 0.1F;        // Over which weights change together.
 constexpr float least_lever = 0.03F;  // Weaker ones change little.
-constexpr float deepest = 0.05F, loosest = 0.12F, probe_spacing = 0.02F;
+constexpr float deepest = 0.05F, loosest = 0.12F, sample_spacing = 0.02F;
 
-struct Probe {
+struct Sample {
   Triangle corners;
   Vec3 shares;
 };
 
-std::vector<Probe> place_probes(const Surface& sheet, const Wearer& wearer) {
-  std::vector<Probe> probes;
+std::vector<Sample> place_samples(const Surface& sheet, const Wearer& wearer) {
+  std::vector<Sample> samples;
   const std::vector<SkinSpot> spots = wearer.locate(sheet.positions);
   for (int vertex = 0; vertex < spots.size(); ++vertex) {
-    if (spots[vertex].gap < loosest) probes.push_back({{vertex, vertex, vertex}, {1, 0, 0}});
+    if (spots[vertex].gap < loosest) samples.push_back({{vertex, vertex, vertex}, {1, 0, 0}});
   }
   for (const auto [a, b] : find_edges(sheet.triangles).ends) {
-    if (spots[a].gap < loosest && distance(sheet.positions[a], sheet.positions[b]) > 1.5F * probe_spacing)
-      probes.push_back({{a, b, b}, {0.5F, 0.5F, 0}});
+    if (spots[a].gap < loosest && distance(sheet.positions[a], sheet.positions[b]) > 1.5F * sample_spacing)
+      samples.push_back({{a, b, b}, {0.5F, 0.5F, 0}});
   }
-  return probes;
+  return samples;
 }
 
 // What each vertex is asked for in one pose.
@@ -53,18 +53,19 @@ class Stage {
     tree_ = BlendTree(without_keys({skin(skin_.surface.positions, skin_.influences, pose), triangles_}));
   }
 
-  Wishes try_on(const WeightTable& weights, std::span<const Influences> influences, std::vector<Probe>& probes) const {
+  Wishes try_on(const WeightTable& weights, std::span<const Influences> influences,
+                std::vector<Sample>& samples) const {
     const std::vector<Vec3> posed = skin(sheet_.positions, influences, pose_);
     Wishes wishes{std::vector<float>(weights.values.size()), std::vector<float>(posed.size())};
-    std::erase_if(probes, [&](const Probe& probe) {
-      const Vec3 point = interpolate(posed, probe.corners, probe.shares);
+    std::erase_if(samples, [&](const Sample& sample) {
+      const Vec3 point = interpolate(posed, sample.corners, sample.shares);
       const TreeHit hit = tree_.nearest(point, {}, deepest);
       const float height = dot(point - hit.position, hit.face_normal);
       if (!hit || height > 0.012F) return true;
-      if (height > clearance || std::abs(height) < 0.7F * hit.distance || !is_own(hit, influences[probe.corners[0]]))
+      if (height > clearance || std::abs(height) < 0.7F * hit.distance || !is_own(hit, influences[sample.corners[0]]))
         return false;
-      for (int k = 0; k < 3 && probe.shares[k] > 0; ++k)
-        wish(wishes, weights, probe.corners[k], posed, hit.face_normal, clearance - height);
+      for (int k = 0; k < 3 && sample.shares[k] > 0; ++k)
+        wish(wishes, weights, sample.corners[k], posed, hit.face_normal, clearance - height);
       return false;
     });
     return wishes;
@@ -110,7 +111,7 @@ void rehearse(WeightTable& weights, const Surface& sheet, std::span<const Link> 
   const int count = std::ssize(sheet.positions), width = std::ssize(weights.joints);
   std::vector<std::optional<Stage>> stages(poses.size());
   parallel_for(std::ssize(poses), 1, [&](int pose) { stages[pose].emplace(wearer, sheet, poses[pose]); });
-  std::vector probes(poses.size(), place_probes(sheet, wearer));
+  std::vector samples(poses.size(), place_samples(sheet, wearer));
   const std::vector<float> areas = vertex_areas(sheet);
   SmoothField field(sheet, {}, ties);
 
@@ -119,7 +120,7 @@ void rehearse(WeightTable& weights, const Surface& sheet, std::span<const Link> 
     parallel_for(count, 256, [&](int vertex) { influences[vertex] = weights.four_heaviest(vertex); });
     std::vector<Wishes> wishes(poses.size());
     parallel_for(std::ssize(poses), 1,
-                 [&](int pose) { wishes[pose] = stages[pose]->try_on(weights, influences, probes[pose]); });
+                 [&](int pose) { wishes[pose] = stages[pose]->try_on(weights, influences, samples[pose]); });
 
     std::vector<float> steps(weights.values.size()), pulls(count);
     for (int vertex = 0; vertex < count; ++vertex) {
