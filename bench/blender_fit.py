@@ -7,24 +7,22 @@
 
 import sys
 import time
+from typing import Any
 
+import bpy
 import numpy as np
-
-np.bool = bool  # Blender 3.4's glTF add-on uses this removed alias.
-
-import bpy  # noqa: E402
 
 CLEARANCE = 0.002  # m
 
 
-def positions(mesh_object: bpy.types.Object) -> np.ndarray:
+def positions(mesh_object: Any) -> Any:
     mesh = mesh_object.evaluated_get(bpy.context.evaluated_depsgraph_get()).data
     values = np.empty(3 * len(mesh.vertices), np.float32)
     mesh.vertices.foreach_get("co", values)
     return values
 
 
-def transfer_weights(body: bpy.types.Object, garment: bpy.types.Object) -> None:
+def transfer_weights(body: Any, garment: Any) -> None:
     transfer = garment.modifiers.new("weights", "DATA_TRANSFER")
     transfer.object, transfer.use_vert_data = body, True
     transfer.data_types_verts, transfer.vert_mapping = {"VGROUP_WEIGHTS"}, "POLYINTERP_NEAREST"
@@ -32,7 +30,7 @@ def transfer_weights(body: bpy.types.Object, garment: bpy.types.Object) -> None:
     bpy.ops.object.modifier_apply(modifier=transfer.name)
 
 
-def transfer_keys(body: bpy.types.Object, garment: bpy.types.Object) -> None:
+def transfer_keys(body: Any, garment: Any) -> None:
     deform = garment.modifiers.new("deform", "SURFACE_DEFORM")
     deform.target = body
     bpy.ops.object.surfacedeform_bind(modifier=deform.name)
@@ -49,6 +47,7 @@ def transfer_keys(body: bpy.types.Object, garment: bpy.types.Object) -> None:
 
 
 def main(body_file: str, garment_file: str, output: str) -> None:
+    np.bool = bool  # Blender 3.4's glTF add-on uses this removed alias.
     start = time.perf_counter()
     bpy.ops.wm.read_factory_settings(use_empty=True)
     bpy.ops.import_scene.gltf(filepath=body_file, merge_vertices=True)

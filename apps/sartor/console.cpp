@@ -129,16 +129,19 @@ void Console::print(const CheckReport& report, std::span<const std::filesystem::
   if (json) {
     Json result{{"passed", status == 0}, {"cases", Json::array()}};
     for (const auto& [name, is_pose, quality, faults] : report.cases) {
-      result["cases"].push_back({{"name", name},
-                                 {"kind", is_pose ? "pose" : "shape"},
-                                 {"poke_pct", 100 * quality.poke_share},
-                                 {"poke_mm", 1000 * quality.poke_depth},
-                                 {"layer_cross_cm", 100 * quality.layer_crossing},
-                                 {"self_cross_cm", 100 * quality.self_crossing},
-                                 {"skew_p95", quality.skew},
-                                 {"gap_mm", 1000 * quality.gap},
-                                 {"gap_near_mm", 1000 * quality.near_gap},
-                                 {"faults", faults}});
+      result["cases"].push_back(
+          {{"name", name},
+           {"kind", is_pose ? "pose" : "shape"},
+           {"poke_pct", 100 * quality.poke_share},
+           {"poke_mm", 1000 * quality.poke_depth},
+           {"poke_at",
+            quality.poke_depth > 0 ? Json{quality.poke_place.x, quality.poke_place.y, quality.poke_place.z} : Json()},
+           {"layer_cross_cm", 100 * quality.layer_crossing},
+           {"self_cross_cm", 100 * quality.self_crossing},
+           {"skew_p95", quality.skew},
+           {"gap_mm", 1000 * quality.gap},
+           {"gap_near_mm", 1000 * quality.near_gap},
+           {"faults", faults}});
     }
     return print_json(result);
   }

@@ -150,6 +150,18 @@ TEST_F(Fitting, KeepsAGarmentsOwnKeysAndBones) {
   EXPECT_LT(distance(joint_positions(heavy.skeleton, rest_pose(heavy.skeleton))[joint], cloth), 0.01F);
 }
 
+TEST_F(Fitting, KeepsApartTwoGarmentsBonesOfOneName) {
+  std::vector garments{top, top};
+  for (int index = 0; index < 2; ++index) {
+    garments[index].skeleton = {{"Bone", -1, {{index == 0 ? 0.15F : -0.15F, 1, 0}}}};
+    garments[index].part.influences.assign(top.part.mesh.positions.size(), {});
+  }
+  const Body body = fit(mannequin, garments, {.follows_keys = false}).body;
+  const std::vector<Vec3> joints = joint_positions(body.skeleton, rest_pose(body.skeleton));
+  EXPECT_NEAR(joints[body.parts[1].influences[0].joints[0]].x, 0.15F, 0.01F);
+  EXPECT_NEAR(joints[body.parts[2].influences[0].joints[0]].x, -0.15F, 0.01F);
+}
+
 TEST_F(Fitting, GivesAClipThatDrivesTheBodysKeysToTheGarment) {
   std::vector<float> weights(14);
   weights[7] = 1;

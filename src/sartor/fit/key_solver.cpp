@@ -16,7 +16,7 @@ constexpr Schedule with_keys{7, 5, 7}, at_rest{4, 3, 5};
 constexpr float first_firmness = 0.02F;
 constexpr float first_tether = 0.15F, last_tether = 0.015F;  // m.
 // Of the clearances, for a rest shape that is to be kept. Keys need the whole, since they are blended.
-constexpr float rest_share = 0.3F;
+constexpr float rest_share = 0.55F;
 
 // L-BFGS (Nocedal and Wright, "Numerical Optimization", algorithm 7.4), which keeps its arrays between runs.
 class Minimiser {

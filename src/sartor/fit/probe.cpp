@@ -7,7 +7,7 @@ namespace sartor {
 namespace {
 
 // All in metres.
-constexpr float probe_spacing = 0.023F;
+constexpr float probe_spacing = 0.021F;
 constexpr float sheet_clearance = 0.002F;
 // Of a bulge that a flat face may cut into, allowing for keys that stretch the face.
 constexpr float tightest_radius = 0.015F;

@@ -88,6 +88,7 @@ void QualityGauge::measure_poke(const Surface& cloth, const Sight& sight, Qualit
   for (int index = 0; index < samples.size(); ++index) {
     if (pokes[index] == 0) continue;
     quality.poke_share += 1.0F / samples.size();
+    if (gaps[index] > quality.poke_depth) quality.poke_place = spots[index];
     quality.poke_depth = std::max(quality.poke_depth, gaps[index]);
     quality.faults.push_back(spots[index]);
   }

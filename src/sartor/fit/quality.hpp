@@ -9,6 +9,7 @@ namespace sartor {
 struct Quality {
   float poke_share = 0;         // Of the cloth's area, more than 0.5 mm under skin that can be seen from outside.
   float poke_depth = 0;         // m, of the deepest such point.
+  Vec3 poke_place;              // Of the skin over it.
   float layer_crossing = 0;     // m along which one garment can be seen to pass through another.
   float self_crossing = 0;      // m along which a garment passes through itself.
   float skew = 1;               // Larger over smaller stretch against the rest shape, at the 95th percentile by area.

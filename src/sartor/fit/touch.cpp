@@ -11,8 +11,6 @@ namespace {
 constexpr float skin_reach = 0.08F, deepest_under_layer = 0.03F;
 constexpr float crevice_width = 0.04F, widest_body = 1;
 
-constexpr float crevice_softening = 0.03F;
-
 std::array<Vec3, 3> corners_at(const ClothProbe& probe, const Blend& blend, const KeyTable& cloth) {
   return {cloth.at(probe.corners[0], blend), cloth.at(probe.corners[1], blend), cloth.at(probe.corners[2], blend)};
 }
@@ -33,7 +31,7 @@ bool is_on_border(const TreeHit& hit, const Obstacle& obstacle) {
 }
 
 // The clearance that there is room for: a third of a crevice, and less than none where the body overlaps itself.
-// A crevice may be impossible to clear, so a contact there is also softer.
+// A crevice may be impossible to clear, so a contact there is also softer, the more so the more keys it takes.
 float room_at(Vec3 spot, KeyContact& contact, ClothProbe& probe, const Surroundings& around) {
   const TreeHit across =
       around.obstacles[0].tree.cast(spot + contact.normal * 2e-4F, contact.normal, contact.blend, widest_body);
@@ -41,7 +39,8 @@ float room_at(Vec3 spot, KeyContact& contact, ClothProbe& probe, const Surroundi
   probe.is_in_crevice = probe.is_in_crevice || is_buried || across.distance < crevice_width;
   if (is_buried) return -1;
   if (contact.blend.size > 1)
-    contact.stiffness *= mix(crevice_softening, 1.0F, smoothstep(0, crevice_width, across.distance));
+    contact.stiffness *=
+        mix(contact.blend.size < 4 ? 0.1F : 0.03F, 1.0F, smoothstep(0, crevice_width, across.distance));
   return std::min(probe.clearance, across.distance / (probe.obstacle > 0 ? 8 : 3));
 }
 

@@ -7,11 +7,27 @@
 namespace sartor {
 namespace {
 
-// Names need not be unique, so a garment that was saved with the body's skeleton is matched by place first.
-int namesake(const Skeleton& skeleton, const std::string& name, int place) {
-  if (place < skeleton.size() && skeleton[place].name == name) return place;
-  const auto found = std::ranges::find(skeleton, name, &Joint::name);
-  return found == skeleton.end() ? -1 : static_cast<int>(found - skeleton.begin());
+// For each of the garment's joints, the body's of that name, or -1. Names need not be unique, so a garment that was
+// saved with the body's skeleton is matched by place first. Two garments may each have a "Bone" of their own, so a
+// joint that moves no skin must also stand about where its namesake does.
+std::vector<int> find_namesakes(const Skeleton& own, const Skeleton& skeleton, const Skin& skin) {
+  std::vector<bool> moves_skin(std::max<std::size_t>(skeleton.size(), 1));
+  for (const Influences& influences : skin.influences) {
+    for (const int joint : influences.joints) moves_skin[joint] = true;
+  }
+  for (int joint = std::ssize(skeleton) - 1; joint >= 0; --joint) {
+    if (moves_skin[joint] && skeleton[joint].parent >= 0) moves_skin[skeleton[joint].parent] = true;
+  }
+  const std::vector<Vec3> places = joint_positions(own, rest_pose(own)),
+                          theirs = joint_positions(skeleton, rest_pose(skeleton));
+  std::vector<int> namesakes(own.size(), -1);
+  for (int joint = 0; joint < own.size(); ++joint) {
+    for (int other = 0; other < skeleton.size(); ++other) {
+      if (skeleton[other].name != own[joint].name || (namesakes[joint] >= 0 && other != joint)) continue;
+      if (moves_skin[other] || distance(places[joint], theirs[other]) < 0.03F) namesakes[joint] = other;
+    }
+  }
+  return namesakes;
 }
 
 Vec3 mean_near(Vec3 point, std::span<const Vec3> positions, std::span<const Vec3> values) {
@@ -30,8 +46,7 @@ Vec3 mean_near(Vec3 point, std::span<const Vec3> positions, std::span<const Vec3
 Graft graft_bones(const Garment& garment, const Wearer& wearer, Body& body) {
   const Skeleton& own = garment.skeleton;
   Skeleton& skeleton = body.skeleton;
-  Graft graft{{}, static_cast<int>(skeleton.size())};
-  for (int joint = 0; joint < own.size(); ++joint) graft.joints.push_back(namesake(skeleton, own[joint].name, joint));
+  Graft graft{find_namesakes(own, skeleton, wearer.skin()), static_cast<int>(skeleton.size())};
   if (std::ranges::count(graft.joints, -1) == 0) return graft;
 
   // What the body has, or another humanoid has, and everything above that, is the figure's and not the garment's.
