@@ -36,7 +36,7 @@ TEST_F(Fitting, KeepsTheMeshAndFollowsEveryBlendOfTheKeys) {
   EXPECT_LT(farthest_apart(part.mesh.positions, top.part.mesh.positions), 0.004F);
   ASSERT_EQ(part.keys.size(), 7);
   EXPECT_EQ(part.keys[0].normals.size(), part.mesh.positions.size());
-  for (const Shape& shape : some_shapes) {
+  for (const Shape& shape : some_shapes()) {
     const Quality quality = quality_of(body, shape);
     EXPECT_EQ(quality.poke_share, 0);
     EXPECT_EQ(quality.self_crossing, 0);
@@ -107,7 +107,7 @@ TEST_F(Fitting, KeepsAButtonAndANamedPlateRigid) {
   scene.body.parts[2].name = "plate";
   const Garment garment = make_garment(scene, "top");
   const Body body = fitted(garment, {.rigid = {"plate"}});
-  for (const Shape& shape : some_shapes) {
+  for (const Shape& shape : some_shapes()) {
     const std::vector<Vec3> positions = positions_in(body, shape)[1];
     for (const int mesh : {1, 2}) {
       const int first = garment.meshes[mesh - 1].second, count = garment.meshes[mesh].second - first;
@@ -192,7 +192,7 @@ TEST_F(Fitting, PutsLayersOnInTheOrderGiven) {
   const Garment band = garment_of(make_wrap(mannequin.body, 0.93F, 1.05F, 0.004F, 31), "band");
   for (const bool tucked : {true, false}) {
     const Body body = fit(mannequin, tucked ? std::vector{top, band} : std::vector{band, top}).body;
-    for (const Shape& shape : some_shapes) {
+    for (const Shape& shape : some_shapes()) {
       EXPECT_EQ(quality_of(body, shape).layer_crossing, 0);
       EXPECT_EQ(quality_of(body, shape).poke_share, 0);
     }

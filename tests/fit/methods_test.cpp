@@ -29,7 +29,7 @@ TEST_F(Methods, AnAffixedOverlayFollowsTheFacelessCopiesInItsObj) {
   const Body body = fit(mannequin, {load_garment(folder.write("top.obj", obj))}, {.method = FitMethod::affixed}).body;
   EXPECT_EQ(body.parts[1].mesh.positions.size(), top.positions.size());
   EXPECT_TRUE(body.parts[0].hidden.triangles.empty());
-  for (const Shape& shape : some_shapes) EXPECT_EQ(quality_of(body, shape).poke_share, 0);
+  for (const Shape& shape : some_shapes()) EXPECT_EQ(quality_of(body, shape).poke_share, 0);
   const ShapeKey *ours = find_key(body.parts[1].keys, "heavy"), *theirs = find_key(body.parts[0].keys, "heavy");
   for (int vertex = 0; vertex < top.positions.size(); ++vertex)
     ASSERT_LT(distance(ours->positions[vertex], theirs->positions[body.parts[1].binding->perches[vertex].vertex]),
@@ -55,7 +55,7 @@ TEST_F(Methods, AReplacementMeetsTheBodyUnderEveryKeyAndTakesItsFaces) {
   save_scene(folder / "a.glb", fit(mannequin, {garment}, {.shape = {{"curvy", 0.5F}}, .method = FitMethod::affixed}));
   const Body body = load_scene(folder / "a.glb").body;
   EXPECT_EQ(body.parts[0].hidden.triangles.size(), piece.triangles.size());
-  for (const Shape& shape : some_shapes) {
+  for (const Shape& shape : some_shapes()) {
     const auto parts = positions_in(body, shape);
     Surface both{parts[0], body.parts[0].mesh.triangles};
     append(both, {parts[1], body.parts[1].mesh.triangles});
@@ -67,7 +67,7 @@ TEST_F(Methods, AReplacementMeetsTheBodyUnderEveryKeyAndTakesItsFaces) {
 TEST_F(Methods, ShrinkwrapDrawsAnOversizedTubeInAndLocksVertices) {
   const Body body =
       fit(mannequin, {garment_of(make_tube(0.24F, 0.98F, 1.22F, 30))}, {.method = FitMethod::shrinkwrap}).body;
-  for (const Shape& shape : some_shapes) {
+  for (const Shape& shape : some_shapes()) {
     EXPECT_EQ(quality_of(body, shape).poke_share, 0);
     EXPECT_LT(quality_of(body, shape).gap, 0.007F);
   }

@@ -63,8 +63,9 @@ TEST_F(Program, FitsChecksAndAnimatesADressedFile) {
   EXPECT_EQ(nlohmann::json::parse(output)["cases"][1]["faults"][0], "skew");
 
   for (const std::string solver : {"cloth", "wobble", "skin"}) {
-    ASSERT_EQ(run("animate dressed.glb --shape heavy --motion walk --seconds 0.4 --cloth-vertices 1000 --json -o " +
-                  solver + ".glb --solver " + solver),
+    ASSERT_EQ(run(fmt::format("animate dressed.glb --shape heavy --motion walk --seconds 0.4 --cloth-vertices 1000 "
+                              "--json -o {0}.glb --solver {0}",
+                              solver)),
               0)
         << errors;
     const auto played = nlohmann::json::parse(output);

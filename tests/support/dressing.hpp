@@ -44,12 +44,14 @@ inline Quality quality_of(const Body& dressed, const Shape& shape = {}) {
       .measure(positions_in(dressed, shape));
 }
 
-inline const std::vector<Shape> some_shapes{{},
-                                            {{"heavy", 1}},
-                                            {{"thin", 1}},
-                                            {{"curvy", 1}},
-                                            {{"heavy", 1}, {"short", 1}},
-                                            {{"male", 1}, {"muscular", 1}, {"tall", 1}},
-                                            {{"heavy", 0.6F}, {"curvy", 0.7F}, {"tall", 0.3F}}};
+inline std::vector<Shape> some_shapes() {
+  return {{},
+          {{"heavy", 1}},
+          {{"thin", 1}},
+          {{"curvy", 1}},
+          {{"heavy", 1}, {"short", 1}},
+          {{"male", 1}, {"muscular", 1}, {"tall", 1}},
+          {{"heavy", 0.6F}, {"curvy", 0.7F}, {"tall", 0.3F}}};
+}
 
 }  // namespace sartor::test

@@ -40,7 +40,7 @@ TEST_F(Wardrobe, EquipsInAnyOrderAndTakesOffAgain) {
     EXPECT_EQ(dressed.parts[1 + layer].name, "band");
     EXPECT_GT(dressed.parts[0].hidden.triangles.size(), 100);
     EXPECT_GT(dressed.parts[1].hidden.triangles.size(), 10) << layer;
-    for (const Shape& shape : some_shapes) {
+    for (const Shape& shape : some_shapes()) {
       EXPECT_EQ(quality_of(dressed, shape).layer_crossing, 0);
       EXPECT_EQ(quality_of(dressed, shape).poke_share, 0);
     }
@@ -58,7 +58,7 @@ TEST_F(Wardrobe, TakesAnAffixedGarmentButNotOneForAnotherBody) {
   EXPECT_THAT(error_of([&] { avatar.equip(modded); }), HasSubstr("no copies"));
   modded.loose_points = body().body.parts[0].mesh.positions;
   avatar.equip(modded);
-  for (const Shape& shape : some_shapes) EXPECT_EQ(quality_of(avatar.dressed().body, shape).poke_share, 0);
+  for (const Shape& shape : some_shapes()) EXPECT_EQ(quality_of(avatar.dressed().body, shape).poke_share, 0);
 
   Scene other = body();
   other.body = apply_shape(other.body, {{"heavy", 1}});

@@ -146,7 +146,8 @@ float QualityGauge::measure_skew(const Surface& cloth) const {
   }
   std::ranges::sort(skews);
   for (float passed = 0; const auto& [skew, area] : skews) {
-    if ((passed += area) >= 0.95F * total) return skew;
+    passed += area;
+    if (passed >= 0.95F * total) return skew;
   }
   return 1;
 }

@@ -65,12 +65,12 @@ void simulate(const Outfit& outfit, const Motion& motion, std::optional<int> sub
   }
   for (int begin = 0; begin < frames.count; begin += frames_a_batch) {
     std::vector<std::vector<Vec3>> batch(std::min(frames_a_batch, frames.count - begin));
-    for (int k = 0; k < batch.size(); ++k) {
+    for (std::vector<Vec3>& cloth : batch) {
       progress.advance("animating", begin - first, frames.count - first);
       const Stopwatch watch;
-      batch[k] = playback.advance();
+      cloth = playback.advance();
       report.cloth_seconds += watch.seconds() / frames.count;
-      gauge.add(batch[k]);
+      gauge.add(cloth);
     }
     for (int frame = begin; const std::vector<Vec3>& cloth : batch) {
       progress.advance("animating", frame - first, frames.count - first);
