@@ -6,7 +6,7 @@
 
 namespace sartor {
 
-// A skinning matrix for each joint of the first body's skeleton.
+// A skinning matrix for each joint of the first body's skeleton. The root's is the trunk's.
 std::vector<Affine> align_bodies(const Skeleton& skeleton, const Anatomy& from, const Wearer& from_skin,
                                  const Anatomy& to, const Wearer& to_skin);
 

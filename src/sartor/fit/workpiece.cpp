@@ -109,6 +109,34 @@ void drape(KeyProblem& problem, KeyTable& motion, std::span<const SkinSpot> spot
   level_hems(motion, problem.pulls, problem.cut, problem.falls);
 }
 
+// A full skirt takes its width from the trunk, and not from how thick the legs are or how far apart they stand.
+std::vector<Vec3> stand_as(const BodyChange& change, std::vector<Vec3> positions, const WeightTable& weights,
+                           std::span<const SkinSpot> spots) {
+  const Wearer& wearer = *change.from;
+  const float hips = bounds(wearer.skin().surface.positions).centre().y;
+  for (int vertex = 0; vertex < positions.size(); ++vertex) {
+    const Influences influences = weights.four_heaviest(vertex);
+    const Vec3 posed = blend(change.pose.data(), influences) * positions[vertex];
+    const bool is_sleeve = wearer.skin().on_arm[wearer.vertex_at(spots[vertex])] && spots[vertex].gap < 0.1F;
+    const Vec3 hung_from =
+        highest(positions[vertex], {-infinity, hips, -infinity});  // It does not lean with the trunk.
+    const float fullness = is_sleeve ? 0 : smoothstep(0.02F, 0.12F, spots[vertex].gap);
+    positions[vertex] = posed + (change.pose[0] * hung_from - posed) * Vec3{fullness, 0, fullness};
+  }
+  return positions;
+}
+
+// Two skins never match exactly, so close cloth is set back to the gap that it had, and follows more closely.
+void restore_gaps(std::span<Vec3> targets, std::span<float> pulls, std::span<const SkinSpot> before,
+                  const Wearer& wearer) {
+  const std::vector<SkinSpot> after = wearer.locate(targets);
+  for (int vertex = 0; vertex < targets.size(); ++vertex) {
+    const float gap = before[vertex].gap, excess = std::clamp(after[vertex].gap - gap, -0.02F, 0.02F);
+    targets[vertex] -= after[vertex].normal * (excess * smoothstep(0.09F, 0.03F, gap));
+    pulls[vertex] *= 1 + 15 * smoothstep(0.04F, 0.01F, gap);
+  }
+}
+
 std::vector<Influences> riders_weights(const WeightTable& weights, const Proxy& proxy) {
   std::vector<Influences> influences(proxy.anchors.size());
   parallel_for(std::ssize(influences), 256, [&](int rider) {
@@ -161,8 +189,7 @@ void Workpiece::carry(const BodyChange& change, const Wearer& to, float size, co
   std::vector<Vec3> start = sheet().positions;
   if (!change.pose.empty()) {
     const WeightTable weights = transfer_weights(sheet(), ties_, from);
-    for (int vertex = 0; vertex < start.size(); ++vertex)
-      start[vertex] = blend(change.pose.data(), weights.four_heaviest(vertex)) * start[vertex];
+    start = stand_as(change, start, weights, spots);
     pose_part(part_, riders_weights(weights, proxy_), change.pose);
   }
   std::vector<ShapeKey> rest_of_change{{"change", std::vector<Vec3>(from.skin().surface.positions.size())}};
@@ -189,17 +216,8 @@ void Workpiece::carry(const BodyChange& change, const Wearer& to, float size, co
   }
   for (Anchor& anchor : proxy_.anchors) anchor.offset *= size;
   transform_part(part_, {Mat3{} * size});
-  // Two skins never match exactly, so close cloth is set back to the gap that it had, and follows more closely.
-  if (!change.pose.empty() && size == 1) {
-    const std::vector<SkinSpot> arrivals = to.locate(targets);
-    for (int vertex = 0; vertex < targets.size(); ++vertex) {
-      const float closeness = smoothstep(0.04F, 0.01F, spots[vertex].gap);
-      targets[vertex] -=
-          arrivals[vertex].normal * (closeness * std::clamp(arrivals[vertex].gap - spots[vertex].gap, -0.02F, 0.02F));
-      problem.pulls[vertex] *= 1 + 5 * closeness;
-    }
-  }
-  for (float& clearance : problem.clearances) clearance *= 0.7F;  // The rest is for keys to use.
+  if (!change.pose.empty() && size == 1) restore_gaps(targets, problem.pulls, spots, to);
+  for (float& clearance : problem.clearances) clearance *= 0.6F;  // The rest is for keys to use.
   problem.targets.set_column(0, targets);
   problem.guides.set_column(0, guides);
   settle(std::move(problem), to, progress);
