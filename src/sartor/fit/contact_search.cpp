@@ -1,5 +1,6 @@
 #include "sartor/fit/contact_search.hpp"
 
+#include <numeric>
 #include <random>
 
 #include "sartor/core/parallel.hpp"
@@ -39,7 +40,9 @@ class Climber {
       if (!hint->touches.empty() && hint->slack() < contact_margin + probe.sag) visit(hint->touches[0].contact.blend);
     }
     if (round_ == 0 || touches_.empty()) visit({});
-    if (cloth_.keys() > 0 && (round_ == 0 || probe.was_surprised || random_() % 256 < 256 * probe.diligence)) explore();
+    if (cloth_.keys() > 0 &&
+        (round_ == 0 || probe.was_surprised || probe.is_in_crevice || random_() % 256 < 256 * probe.diligence))
+      explore();
 
     probe.was_surprised = std::ranges::any_of(std::span(touches_).subspan(known), [&](const Touch& touch) {
       return touch.contact.slack < -std::abs(probe.clearance) / 2;
@@ -241,6 +244,8 @@ std::vector<KeyContact> ContactSearch::find(const KeyTable& cloth) {
   ++round_;
 
   std::vector<KeyContact> contacts;
+  contacts.reserve(std::transform_reduce(probes_.begin(), probes_.end(), std::size_t{0}, std::plus{},
+                                         [](const ClothProbe& probe) { return probe.touches.size(); }));
   for (const ClothProbe& probe : probes_) {
     for (const Touch& touch : probe.touches) {
       if (touch.contact.slack < (round_ > settling_rounds ? contact_margin / 3 : contact_margin))

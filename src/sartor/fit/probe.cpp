@@ -26,7 +26,7 @@ std::vector<ClothProbe> place_probes(const Surface& sheet, std::span<const float
     const float area = std::clamp(interpolate(areas, t, shares), 2e-5F, square(probe_spacing));
     probes.push_back({kind, obstacle, t, shares, obstacle > 0 ? layer_clearance : clearance, skin_stiffness * area,
                       square(longest_side(sheet.positions, t)) / (8 * tightest_radius),
-                      std::max(area / square(probe_spacing / 2), 0.3F)});
+                      std::clamp(area / square(probe_spacing / 2), 0.3F, kind == Kind::vertex ? 1 : 0.5F)});
   };
   for (int obstacle = 0; obstacle < obstacles; ++obstacle) {
     for (int vertex = 0; vertex < areas.size(); ++vertex)

@@ -7,7 +7,7 @@
 namespace sartor {
 namespace {
 
-constexpr int rounds = 4;
+constexpr int rounds = 3;
 
 // All in metres.
 constexpr float clearance = 0.001F;

@@ -94,9 +94,8 @@ void touch_obstacle(Touch& touch, ClothProbe& probe, const Surroundings& around)
   Vec3 spot = hit.position;
   if (probe.kind == ClothProbe::Kind::face && gap < probe.clearance + contact_margin + probe.sag)
     find_peak(touch, spot, gap, probe, around);
-  float clearance = gap < probe.clearance + (probe.is_in_crevice ? contact_margin : 0)
-                        ? room_at(spot, contact, probe, around)
-                        : probe.clearance;
+  const bool may_lack_room = gap < (probe.is_in_crevice ? probe.clearance + contact_margin : probe.clearance / 2);
+  float clearance = may_lack_room ? room_at(spot, contact, probe, around) : probe.clearance;
   if (clearance < 0) return;
   if (contact.blend.size == 0 && !is_layer) clearance *= around.rest_share;
   contact.least = dot(contact.normal, spot) + clearance;

@@ -58,7 +58,7 @@ BlendTree::BlendTree(const KeyedSurface& surface) : columns_(surface.points.colu
   const std::vector<Vec3> rest = surface.points.column(0);
   std::vector<Vec3> centres;
   for (const Triangle& t : surface.triangles) centres.push_back(centroid(rest, t));
-  order_ = cluster_order(centres);
+  order_ = cluster_order(centres, block_size);
   order_.resize(padded(std::ssize(order_)), order_.back());
 
   levels_.push_back(make_level(std::ssize(order_) / block_size, columns_, 9, [&](int leaf, int column, float* block) {

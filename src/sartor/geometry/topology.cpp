@@ -6,9 +6,9 @@ namespace sartor {
 namespace {
 
 // Cuts across the longest axis, at a multiple of the largest power of 16 that gives two parts.
-void bisect(std::span<int> order, std::span<const Vec3> points) {
+void bisect(std::span<int> order, std::span<const Vec3> points, int unordered) {
   const int count = static_cast<int>(order.size());
-  if (count <= 4) return;
+  if (count <= unordered) return;
   int run = 1;
   while (run * 16 < count) run *= 16;
   const int middle = std::max(1, (count + run) / (2 * run)) * run;
@@ -18,8 +18,8 @@ void bisect(std::span<int> order, std::span<const Vec3> points) {
   const Vec3 size = box.size();
   const int axis = size.x > size.y && size.x > size.z ? 0 : size.y > size.z ? 1 : 2;
   std::ranges::nth_element(order, order.begin() + middle, {}, [&](int i) { return std::pair(points[i][axis], i); });
-  bisect(order.first(middle), points);
-  bisect(order.subspan(middle), points);
+  bisect(order.first(middle), points, unordered);
+  bisect(order.subspan(middle), points, unordered);
 }
 
 }  // namespace
@@ -161,10 +161,10 @@ std::vector<float> path_lengths(const Surface& surface, const Edges& edges, std:
   return lengths;
 }
 
-std::vector<int> cluster_order(std::span<const Vec3> points) {
+std::vector<int> cluster_order(std::span<const Vec3> points, int unordered) {
   std::vector<int> order(points.size());
   std::iota(order.begin(), order.end(), 0);
-  bisect(order, points);
+  bisect(order, points, unordered);
   return order;
 }
 

@@ -52,8 +52,9 @@ std::vector<int> compact(Surface& surface);
 // The length of the shortest path along edges from any seed to each vertex; infinity beyond `limit`.
 std::vector<float> path_lengths(const Surface& surface, const Edges& edges, std::span<const int> seeds, float limit);
 
-// An order in which every aligned run of 16, 256, 4096... points is a compact cluster.
-std::vector<int> cluster_order(std::span<const Vec3> points);
+// An order in which every aligned run of 16, 256, 4096... points is a compact cluster. Runs of `unordered` points are
+// in no order within themselves.
+std::vector<int> cluster_order(std::span<const Vec3> points, int unordered = 4);
 // Where each number stands in `order`.
 std::vector<int> inverse_order(std::span<const int> order);
 // Puts the vertices in this order, and the triangles in the order of their lowest vertex, which is returned.
